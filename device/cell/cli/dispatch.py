@@ -1,0 +1,40 @@
+"""A command tree that imports only the command that was asked for, and turns errors into one line."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import metadata
+
+from cell.errors import CellError
+
+
+def dispatch(program: str, package: str, commands: Mapping[str, str], argv: Sequence[str] | None) -> int:
+    """Run `package.COMMAND`, a module with `add_arguments(parser)` and `run(args) -> int | None`."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog=program)
+    parser.add_argument("--version", action="store_true", help="print the version")
+    choices = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parsers = {name: choices.add_parser(name, help=purpose, description=purpose) for name, purpose in commands.items()}
+    try:
+        if not words or words[0] not in commands:
+            asked = parser.parse_args(words)
+            print(metadata.version("cell-word-learner") if asked.version else parser.format_help().rstrip())
+            return 0
+        module = importlib.import_module(f"{package}.{words[0]}")
+        module.add_arguments(parsers[words[0]])
+        return int(module.run(parser.parse_args(words)) or 0)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails again
+        return 141
+    except CellError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ModuleNotFoundError as error:
+        message = f"this needs the package {error.name}; docs/install.md lists the extra that installs it"
+    print(f"{program}: {message}", file=sys.stderr)
+    return 1

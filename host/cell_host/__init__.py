@@ -1,0 +1,1 @@
+"""The workstation's side of CELL: train, export, sync, score and report."""

@@ -1,0 +1,1 @@
+"""The shipped phoneme networks. The wheel installs this folder as `cell_models`."""
