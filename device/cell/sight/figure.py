@@ -1,0 +1,35 @@
+"""An object's place in a picture."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[np.uint8]  # height x width x (red, green, blue)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """One object, as figure against ground. Coordinates are the picture's pixels, x before y."""
+
+    box: tuple[int, int, int, int]  # left, top, width, height
+    stencil: NDArray[np.uint8]  # 255 on the object; covers the box, often at a lower resolution
+    outline: NDArray[np.float32]  # points x 2, in order round the object
+    centre: tuple[float, float]
+    area_share: float  # of the picture
+    edge_share: float  # of the picture's border that the object covers; an arm reaching in covers some
+    picture_size: tuple[int, int]  # width, height
+
+    @property
+    def touches_edge(self) -> bool:
+        return self.edge_share > 0
+
+    @cached_property
+    def mask(self) -> NDArray[np.bool_]:
+        """True on the object, at the size of the picture."""
+        left, top, width, height = self.box
+        mask = np.zeros(self.picture_size[::-1], bool)
+        mask[top : top + height, left : left + width] = cv2.resize(self.stencil, (width, height)) > 127
+        return mask
