@@ -1,0 +1,1 @@
+"""The robot's parts: one small interface each, with real and simulated drivers."""
