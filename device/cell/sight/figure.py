@@ -10,6 +10,14 @@ from numpy.typing import NDArray
 Picture = NDArray[np.uint8]  # height x width x (red, green, blue)
 
 
+def shrink(picture: Picture, side_px: int) -> Picture:
+    """Halve a picture until no side is longer than side_px. Halving averages, and is far quicker than other ratios."""
+    while max(picture.shape[:2]) > side_px and min(picture.shape[:2]) > 1:
+        height, width = picture.shape[0] // 2, picture.shape[1] // 2
+        picture = np.asarray(cv2.resize(picture[: 2 * height, : 2 * width], (width, height)))
+    return picture
+
+
 @dataclass(frozen=True, eq=False)
 class Figure:
     """One object, as figure against ground. Coordinates are the picture's pixels, x before y."""

@@ -1,0 +1,66 @@
+"""Correct a mask that colour gave, by the picture's edges."""
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from cell.sight.figure import Picture
+
+FRINGE_PX = 4  # how far blur and JPEG spread an object's colour
+FRINGE_SHARE = 0.4  # the true edge is about half-way up the local contrast
+CLEAR_CONTRAST = 45  # levels from the backdrop at which a pixel is no fringe, whatever lies beside it
+FAINT_EDGE = 3  # levels by which a pixel differs from its surroundings, at the least
+NOISE_FACTOR = 5  # times the mean roughness of the picture's roughest side
+MIN_SEEN_SHARE = 0.5  # of what runs out of the picture, as the table's own edges and texture do
+MAX_SEEN_SHARE = 0.75  # when colour finds less than this of what edges enclose, the object matches the backdrop
+
+
+def _square(side_px: int) -> MatLike:
+    return np.ones((side_px, side_px), np.uint8)
+
+
+def trim_fringe(picture: Picture, mask: MatLike) -> MatLike:
+    """Drop the rim of a mask where it is only the object's blur, so that thin parts and gaps keep their width."""
+    left, top, width, height = cv2.boundingRect(mask)
+    if not width:
+        return mask
+    margin = 2 * FRINGE_PX
+    window = np.s_[max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin]
+    pixels, inside = picture[window], mask[window]
+    outside = ~inside
+    reach = (3 * FRINGE_PX + 1,) * 2
+    total = cv2.boxFilter(cv2.copyTo(pixels, outside), cv2.CV_16U, reach, normalize=False)
+    weight = cv2.blur(outside, reach)
+    ground = cv2.divide(total, cv2.merge([weight] * 3), scale=255 / reach[0] ** 2, dtype=cv2.CV_8U)
+    red, green, blue = cv2.split(cv2.absdiff(pixels, ground))
+    contrast = cv2.max(cv2.max(red, green), blue)
+    around = _square(2 * FRINGE_PX + 1)
+    needed = cv2.convertScaleAbs(cv2.dilate(contrast, around), alpha=FRINGE_SHARE)
+    fringe = cv2.compare(contrast, np.minimum(needed, CLEAR_CONTRAST), cv2.CMP_LT) & cv2.dilate(outside, around)
+    trimmed = mask.copy()
+    trimmed[window] &= ~fringe
+    return trimmed
+
+
+def add_camouflaged(picture: Picture, mask: MatLike) -> MatLike:
+    """Add what sharp edges enclose, where colour missed much of it: a white cup on a white table."""
+    grey = cv2.blur(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), (3, 3))
+    roughness = cv2.absdiff(grey, cv2.blur(grey, (7, 7)))  # nothing on a ramp, so soft shadows have none
+    noise = max(cv2.mean(side)[0] for side in (roughness[2:6], roughness[-6:-2], roughness[:, 2:6], roughness[:, -6:-2]))
+    edges = cv2.threshold(roughness, max(FAINT_EDGE, NOISE_FACTOR * noise), 255, cv2.THRESH_BINARY)[1]
+    if cv2.countNonZero(edges & ~cv2.dilate(mask, _square(11))) <= 0.02 * cv2.countNonZero(mask):
+        return mask
+    walls = cv2.dilate(edges | mask, _square(5))
+    enclosed = np.zeros_like(mask)
+    cv2.drawContours(enclosed, cv2.findContours(walls, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (255,), -1)
+    enclosed = cv2.dilate(cv2.erode(enclosed, _square(17)), _square(7))
+    completed = mask.copy()
+    for contour in cv2.findContours(enclosed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, height = cv2.boundingRect(contour)
+        window = np.s_[top : top + height, left : left + width]
+        region = enclosed[window]
+        seen_share = cv2.countNonZero(region & mask[window]) / cv2.countNonZero(region)
+        runs_out = min(left, top, mask.shape[1] - left - width, mask.shape[0] - top - height) == 0
+        if (MIN_SEEN_SHARE if runs_out else 0) <= seen_share < MAX_SEEN_SHARE:
+            completed[window] |= region
+    return completed
