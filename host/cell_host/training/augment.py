@@ -15,6 +15,10 @@ BINS = np.arange(FFT_SIZE // 2 + 1)
 EXCERPT_FRAMES = (100, 200, 200, 300, 300, 400)  # as long as what people say to a child
 OVERHANG_FRAMES = 30  # an excerpt may run past its recording, into digital silence
 ECHO_SAMPLES = SAMPLE_RATE // 2
+ROOM_SHARE = 0.35  # of excerpts; enough stay clean that close speech is heard no worse
+NOISE_SHARE = 0.45
+NOISE_ALONE_SHARE = 0.015
+NOISE_SNR_DB = (6, 32)  # from a loud kitchen to a quiet room
 
 
 @dataclass(frozen=True)
@@ -38,14 +42,15 @@ class Augmenter:
         hop = round(HOP * np.exp(rng.uniform(-0.25, 0.2)))  # a longer hop is faster speech
         samples, labels = self._excerpt(rng, first, count, -(-frames * hop // HOP))
         level = samples.std() + 1e-4
-        if self.rooms and rng.random() < 0.35:
+        if self.rooms and rng.random() < ROOM_SHARE:
             samples = _echo(rng, samples, self.rooms[rng.integers(len(self.rooms))])
-        if rng.random() < 0.015:  # the level is relative, so noise alone is loud, and still not speech
+        if rng.random() < NOISE_ALONE_SHARE:  # the level is relative, so noise alone is loud, and still not speech
             samples, labels = samples * 0, labels * 0 + np.array([SILENCE, 0, 0], np.uint8)
-        if self.noises and (rng.random() < 0.45 or not samples.any()):
+        if self.noises and (rng.random() < NOISE_SHARE or not samples.any()):
             noise = self.noises[rng.integers(len(self.noises))]
             part = np.resize(np.roll(noise[: 10 * SAMPLE_RATE], rng.integers(len(noise))), len(samples))
-            samples = samples + part * np.float32(level / (noise.std() + 1e-6) * 10 ** (-rng.uniform(6, 32) / 20))
+            gain = level / (noise.std() + 1e-6) * 10 ** (-rng.uniform(*NOISE_SNR_DB) / 20)
+            samples = samples + part * np.float32(gain)
         power = self.front_end.spectra(samples, hop)[:frames]
         return _mask(rng, self.front_end.describe(_recolour(rng, power))), _repace(labels, hop, frames)
 
@@ -100,8 +105,9 @@ def _mask(rng: np.random.Generator, features: Floats) -> Floats:
 
 
 def _repace(labels: NDArray[np.uint8], hop: int, frames: int) -> NDArray[np.uint8]:
-    paced = np.zeros((frames, 3), np.uint8)
-    paced[:, PHONEME] = labels[((np.arange(frames) + 0.5) * hop / HOP).astype(int), PHONEME]
-    at, column = np.nonzero(labels[:, 1:])
+    """Each frame takes the nearest label. Edges are moved one by one, so that none is lost or doubled."""
+    paced = labels[((np.arange(frames) + 0.5) * hop / HOP).astype(int)]
+    paced[:, 1:][paced[:, 1:] == 1] = 0
+    at, column = np.nonzero(labels[:, 1:] == 1)
     paced[np.minimum(np.ceil(at * HOP / hop - 0.5).astype(int), frames - 1), column + 1] = 1
     return paced

@@ -1,61 +1,37 @@
-"""Labelled speech, decoded once into a file that is mapped rather than loaded."""
+"""Labelled speech, decoded once into files that are mapped rather than loaded."""
 
-import csv
 import zlib
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cell.errors import CellError
+from cell.files.atomic import replacing
 from cell.files.sound import read_sound
-from cell.hearing.phonemes import FRAMES_PER_S, HOP, INDEX, SILENCE
+from cell.hearing.features import Floats
+from cell.hearing.phonemes import FRAMES_PER_S, HOP, PHONEMES, SILENCE
+from cell_host.corpora.recording import UNKNOWN, Recording, Timing
 
 # Columns of a frame's label.
 PHONEME, WORD_EDGE, ONSET = range(3)
 VALIDATION_SHARE = 40  # one speaker in this many is kept out of training
+MOST_HELD_OUT = 0.2  # of the speech; past it, chance has picked badly among a few speakers
+OVERRUN_FRAMES = 25  # codecs and aligners round a recording's length; more than this is another recording's times
+LONGEST_DURATION_FRAMES = 100
 
-Word = Sequence[tuple[str, int]]
-
-
-@dataclass(frozen=True)
-class Recording:
-    """A sound file, and each of its words as (phoneme, frames) pairs. A pause counts as a word."""
-
-    audio: Path
-    speaker: str
-    words: Sequence[Word]
+Statistics = dict[str, list[int] | list[list[int]]]
 
 
-def read_aligned(folder: Path) -> list[Recording]:
-    """The recordings of `manifest.tsv` that `phonemes.tsv` has times for."""
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Sound at 16 kHz, and the phoneme of each of its frames, or `UNKNOWN`. The number of frames is even."""
 
-    def rows(name: str) -> list[list[str]]:
-        with (folder / name).open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
-
-    def word(text: str) -> Word:
-        return [(name, int(frames)) for name, frames in (part.split(":") for part in text.split())]
-
-    speakers = {row[0]: row[1] or row[0] for row in rows("manifest.tsv")}
-    return [
-        Recording(folder / audio, speakers[audio], [word(text) for text in times.split("|")])
-        for audio, times in rows("phonemes.tsv")
-    ]
-
-
-def frame_labels(words: Sequence[Word], frames: int, delay: int) -> NDArray[np.uint8]:
-    labels = np.zeros((frames, 3), np.uint8)
-    labels[:, PHONEME] = SILENCE
-    at = delay
-    for word in words:
-        labels[at : at + 1, WORD_EDGE] = at > delay
-        for name, length in word:
-            labels[at : at + 1, ONSET] = at > delay
-            labels[at : at + length, PHONEME] = INDEX[name]
-            at += length
-    return labels
+    samples: Floats
+    labels: NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
@@ -66,30 +42,124 @@ class Corpus:
     labels: NDArray[np.uint8]
     spans: NDArray[np.int64]
     held_out: NDArray[np.bool_]
+    unseen_speakers: bool  # whether those held out are known to be other people
 
     @classmethod
-    def build(cls, recordings: Iterable[Recording], cache: Path, label_delay_s: float = 0) -> "Corpus":
-        if not (cache / "index.npz").exists():
-            cache.mkdir(parents=True, exist_ok=True)
-            _write(recordings, cache, round(label_delay_s * FRAMES_PER_S))
-        index = np.load(cache / "index.npz")
-        return cls(
-            np.memmap(cache / "samples.bin", np.int16, "r").reshape(-1, HOP),
-            np.memmap(cache / "labels.bin", np.uint8, "r").reshape(-1, 3),
-            index["spans"],
-            index["held_out"],
-        )
+    def open(cls, folder: Path) -> "Corpus":
+        with np.load(folder / "index.npz") as index:
+            return cls(
+                np.memmap(folder / "samples.bin", np.int16, "r").reshape(-1, HOP),
+                np.memmap(folder / "labels.bin", np.uint8, "r").reshape(-1, 3),
+                index["spans"],
+                index["held_out"],
+                bool(index.get("unseen_speakers", False)),
+            )
+
+    def hours(self, held_out: bool) -> float:
+        return float(self.spans[self.held_out == held_out, 1].sum() / FRAMES_PER_S / 3600)
+
+    def fingerprint(self) -> int:
+        """The same wherever and whenever the same corpus is decoded."""
+        return zlib.crc32(self.labels.data, zlib.crc32(self.held_out.tobytes()))
+
+    def held_out_samples(self, count: int, longest_frames: int) -> Iterator[Sample]:
+        """Up to `count` stretches, spread evenly over the speech that training never hears."""
+        pieces = [
+            slice(at, at + min(longest_frames, first + frames - at) // 2 * 2)
+            for first, frames in self.spans[self.held_out]
+            for at in range(first, first + max(1, frames - longest_frames + 1), longest_frames)
+        ]
+        for place in np.linspace(0, len(pieces) - 1, min(count, len(pieces))).astype(int):
+            part = pieces[place]
+            yield Sample(self.samples[part].ravel().astype(np.float32) / 32_768, np.array(self.labels[part, PHONEME]))
+
+    def statistics(self) -> Statistics:
+        """Counts over the training speech, for the decoder.
+
+        `bigrams[a][b]`: b followed a. `durations[a][n - 1]`: a lasted n frames (the last bin: or more).
+        `frames[a]`: frames labelled a.
+        """
+        size = len(PHONEMES)
+        bigrams = np.zeros((UNKNOWN + 1, UNKNOWN + 1), np.int64)
+        durations = np.zeros((UNKNOWN + 1, LONGEST_DURATION_FRAMES), np.int64)
+        frames = np.zeros(UNKNOWN + 1, np.int64)
+        for first, count in self.spans[~self.held_out]:
+            labels = np.asarray(self.labels[first : first + count])
+            changes = np.diff(labels[:, PHONEME].astype(int), prepend=-1) != 0
+            starts = np.flatnonzero(changes | (labels[:, ONSET] == 1) & (labels[:, PHONEME] != SILENCE))
+            phonemes, lengths = labels[starts, PHONEME], np.diff(starts, append=count)
+            np.add.at(bigrams, (phonemes[:-1], phonemes[1:]), 1)
+            np.add.at(durations, (phonemes, np.minimum(lengths, LONGEST_DURATION_FRAMES) - 1), 1)
+            np.add.at(frames, phonemes, lengths)
+        return {
+            "bigrams": bigrams[:size, :size].tolist(),
+            "durations": durations[:size].tolist(),
+            "frames": frames[:size].tolist(),
+        }
 
 
-def _write(recordings: Iterable[Recording], cache: Path, delay: int) -> None:
-    lengths, held_out = [], []
-    with (cache / "samples.bin").open("wb") as sound, (cache / "labels.bin").open("wb") as labels:
+def frame_labels(timing: Timing, frames: int, delay: int) -> NDArray[np.uint8]:
+    """Frames x (phoneme, a word starts or ends here, a phoneme starts here)."""
+    end = delay + int(timing.frames.sum())
+    labels = np.zeros((max(frames, end) + 1, 3), np.uint8)
+    labels[:, PHONEME] = SILENCE
+    labels[delay:end, PHONEME] = np.repeat(timing.phonemes, timing.frames)
+    starts = delay + np.cumsum(timing.frames)[:-1]
+    labels[starts, ONSET] = 1
+    if timing.starts_word is None:
+        labels[:, WORD_EDGE] = UNKNOWN
+    else:
+        labels[starts[timing.starts_word[1:]], WORD_EDGE] = 1
+    labels[labels[:, PHONEME] == UNKNOWN] = UNKNOWN
+    return labels[:frames]
+
+
+def choose_held_out(speakers: Sequence[str], frames: Sequence[int]) -> NDArray[np.bool_]:
+    """Which recordings validate. Whole speakers do, by a hash of their names, so that more speech moves nobody.
+
+    Where that picks too few or too many, those who say least do. One speaker's recordings stand in for speakers.
+    """
+    if len(frames) < 2:
+        raise CellError("training needs at least two usable recordings: one to learn from, and one to validate on")
+    names = speakers if len(set(speakers)) > 1 else [str(place) for place in range(len(frames))]
+    spoken: Counter[str] = Counter()
+    for name, count in zip(names, frames, strict=True):
+        spoken[name] += count
+    total = spoken.total()
+    held = {name for name in spoken if zlib.crc32(name.encode()) % VALIDATION_SHARE == 0}
+    if not 0 < sum(spoken[name] for name in held) <= MOST_HELD_OUT * total:
+        ranked = spoken.most_common()[:0:-1]
+        enough = np.searchsorted(np.cumsum([count for _, count in ranked]), total / VALIDATION_SHARE)
+        held = {name for name, _ in ranked[: enough + 1]}
+    return np.array([name in held for name in names])
+
+
+def write_corpus(recordings: Iterable[Recording], folder: Path, label_delay_s: float) -> None:
+    """Decode the recordings that have times, one at a time, for `Corpus.open`."""
+    lengths, speakers, named = [], [], set()
+    with (
+        replacing(folder / "index.npz") as index,
+        replacing(folder / "samples.bin") as sound_path,
+        replacing(folder / "labels.bin") as labels_path,
+        sound_path.open("wb") as sound,
+        labels_path.open("wb") as labels,
+    ):
         for recording in recordings:
+            if recording.timing is None:
+                continue
             samples = read_sound(recording.audio)
-            frames = len(samples) // HOP
+            frames, timed = len(samples) // HOP, int(recording.timing.frames.sum())
+            if frames < max(2, timed - OVERRUN_FRAMES):
+                raise CellError(
+                    f"{recording.audio}: it lasts {frames / FRAMES_PER_S:g} s,"
+                    f" too short for its phonemes, which end at {timed / FRAMES_PER_S:g} s"
+                )
             scale = 32_000 / (np.abs(samples).max() + 1e-9)
             sound.write((samples[: frames * HOP] * scale).astype(np.int16).tobytes())
-            labels.write(frame_labels(recording.words, frames, delay).tobytes())
+            labels.write(frame_labels(recording.timing, frames, round(label_delay_s * FRAMES_PER_S)).tobytes())
             lengths.append(frames)
-            held_out.append(zlib.crc32(recording.speaker.encode()) % VALIDATION_SHARE == 0)
-    np.savez(cache / "index.npz", spans=np.c_[np.cumsum(lengths) - lengths, lengths], held_out=held_out)
+            speakers.append(recording.speaker or f"{recording.audio.parent.name}/{recording.audio.name}")
+            named |= {recording.speaker} - {""}
+        held_out = choose_held_out(speakers, lengths)
+        spans = np.c_[np.cumsum(lengths) - lengths, lengths]
+        np.savez(index, spans=spans, held_out=held_out, unseen_speakers=len(named) > 1)

@@ -1,88 +1,118 @@
 """The training loop: seeded, resumable, and validated on speakers that it never trains on."""
 
-import sys
-import time
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.data import DataLoader, Dataset
 
+from cell.errors import CellError
+from cell.hearing.features import Floats
 from cell.hearing.phonemes import PHONEMES
+from cell_host.corpora.recording import UNKNOWN
 from cell_host.training.augment import Augmenter
 from cell_host.training.corpus import PHONEME
+from cell_host.training.muon import Muon
+from cell_host.training.team import Team
 
-BATCH_FRAMES = 9600
-LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.05
 WARM_UP_STEPS = 100
 COOL_DOWN_SHARE = 0.7
-CHECKPOINT_STEPS = 500
-VALIDATION_RECORDINGS = 80
+EDGE_WEIGHT = 4  # edges are rare, so their loss is small beside the phonemes'
+VALIDATION_STRETCHES = 80
+VALIDATION_FRAMES = 1000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    seed: int
+    learning_rate: float
+    batch_frames: int  # over the whole team
+
+    def rate(self, step: int) -> float:
+        """Up, level, then down to nothing. Steps count from 1."""
+        rise = step / min(WARM_UP_STEPS, self.steps / 10)
+        return self.learning_rate * min(1, rise, (self.steps + 1 - step) / (COOL_DOWN_SHARE * self.steps))
 
 
 def frame_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """Cross-entropy of the phonemes, and of the edges where the network predicts them."""
+    """Cross-entropy of the phonemes, and of the edges where the network predicts them. Unknown labels cost nothing."""
     count = len(PHONEMES)
-    loss = functional.cross_entropy(logits[..., :count].flatten(0, 1), labels[..., PHONEME].flatten().long())
+    phonemes, edges = labels[..., PHONEME].flatten().long(), labels[..., 1:]
+    loss = functional.cross_entropy(logits[..., :count].flatten(0, 1), phonemes, ignore_index=UNKNOWN, reduction="sum")
+    loss = loss / len(phonemes)
     if logits.shape[-1] > count:
-        loss = loss + 4 * functional.binary_cross_entropy_with_logits(logits[..., count:], labels[..., 1:].float())
+        targets, known = (edges == 1).float(), (edges != UNKNOWN).float()
+        loss = loss + EDGE_WEIGHT * functional.binary_cross_entropy_with_logits(logits[..., count:], targets, known)
     return loss
 
 
-def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
-    """Muon for the inner matrices, since it needs few steps; AdamW for the rest."""
-    inner = {name for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith("last")}
-    matrices = [p for name, p in network.named_parameters() if name in inner]
-    others = [p for name, p in network.named_parameters() if name not in inner]
-    return [
-        torch.optim.Muon(matrices, LEARNING_RATE, WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, LEARNING_RATE, weight_decay=0),
-    ]
+@dataclass(frozen=True)
+class _Batches(Dataset[tuple[Floats, NDArray[np.uint8]]]):
+    """A step's batch depends on nothing that came before, so a run can be resumed, or fed by several processes."""
+
+    data: Augmenter
+    schedule: Schedule
+    team: Team
+
+    def __getitem__(self, step: int) -> tuple[Floats, NDArray[np.uint8]]:
+        rng = np.random.default_rng([self.schedule.seed, step, self.team.rank])
+        return self.data.batch(rng, self.schedule.batch_frames // self.team.size)
 
 
-@torch.no_grad()
-def frames_right(network: nn.Module, data: Augmenter) -> float:
-    right = []
-    spans = data.corpus.spans[data.corpus.held_out]
-    for first, count in spans[:: max(1, len(spans) // VALIDATION_RECORDINGS)]:
-        part = slice(first, first + count // 2 * 2)
-        features = data.front_end(data.corpus.samples[part].ravel().astype(np.float32) / 32_768)
-        best = network(torch.from_numpy(features)[None])[0, :, : len(PHONEMES)].argmax(dim=1)
-        right.append(best.numpy() == data.corpus.labels[part, PHONEME])
-    return 100 * float(np.concatenate(right).mean())
-
-
-def fit(network: nn.Module, data: Augmenter, checkpoint: Path, steps: int, seed: int) -> None:
-    optimisers, done = _optimisers(network), 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
-        network.load_state_dict(saved["network"])
-        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+class Trainer:
+    def __init__(
+        self, network: nn.Module, data: Augmenter, schedule: Schedule, team: Team, states: Sequence[dict[str, Any]] = ()
+    ) -> None:
+        """`states` are those of an earlier trainer, to go on from."""
+        self._network, self._data, self._schedule, self._team = network.to(team.device), data, schedule, team
+        self._shared = team.share(network)
+        # Muon for the inner matrices, since it needs few steps; AdamW for the rest.
+        named = dict(network.named_parameters())
+        matrices = [named.pop(name) for name in list(named) if named[name].ndim == 2 and not name.startswith("last")]
+        self._optimisers = [
+            Muon(matrices, WEIGHT_DECAY, torch.bfloat16 if team.has_bfloat16 else torch.float32),
+            torch.optim.AdamW(named.values(), weight_decay=0),
+        ]
+        for optimiser, state in zip(self._optimisers, states, strict=False):
             optimiser.load_state_dict(state)
-        done = saved["step"]
-    began, losses = time.monotonic(), []
-    for step in range(done + 1, steps + 1):
-        features, labels = data.batch(np.random.default_rng([seed, step]), BATCH_FRAMES)
-        with torch.autocast("cpu", torch.bfloat16):
-            logits = network(torch.from_numpy(features))
-        loss = frame_loss(logits.float(), torch.from_numpy(labels))
-        network.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        rate = LEARNING_RATE * min(1, step / WARM_UP_STEPS, (steps + 1 - step) / (COOL_DOWN_SHARE * steps))
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
-        losses.append(loss.item())
-        if step % CHECKPOINT_STEPS == 0 or step in (steps, 50):
-            states = [optimiser.state_dict() for optimiser in optimisers]
-            torch.save({"network": network.state_dict(), "optimisers": states, "step": step}, f"{checkpoint}.new")
-            Path(f"{checkpoint}.new").replace(checkpoint)
-            print(
-                f"step {step}/{steps}  loss {np.mean(losses):.3f}  frames right {frames_right(network, data):.1f}%"
-                f"  {time.monotonic() - began:.0f} s",
-                file=sys.stderr,
-            )
-            losses.clear()
+
+    def states(self) -> list[dict[str, Any]]:
+        return [optimiser.state_dict() for optimiser in self._optimisers]
+
+    def steps(self, done: int, workers: int = 0) -> Iterator[tuple[int, float]]:
+        """Take the steps after `done`, and give each one's number and loss. `workers` processes make the batches."""
+        steps = range(done + 1, self._schedule.steps + 1)
+        batches = _Batches(self._data, self._schedule, self._team)
+        for step, batch in zip(steps, DataLoader(batches, None, sampler=steps, num_workers=workers), strict=True):
+            features, labels = (part.to(self._team.device) for part in batch)
+            self._shared.train()
+            with torch.autocast(self._team.device.type, torch.bfloat16, enabled=self._team.has_bfloat16):
+                logits = self._shared(features)
+            loss = frame_loss(logits.float(), labels)
+            self._network.zero_grad()
+            torch.autograd.backward(loss)
+            if not nn.utils.clip_grad_norm_(self._network.parameters(), 1.0).isfinite():
+                raise CellError(f"training diverged at step {step}; start anew with a lower --learning-rate")
+            for optimiser in self._optimisers:
+                optimiser.param_groups[0]["lr"] = self._schedule.rate(step)
+                optimiser.step()
+            yield step, loss.item()
+
+    @torch.no_grad()
+    def frames_right(self) -> float:
+        """In percent, on held-out speech as it was recorded, with no decoder."""
+        self._network.eval()
+        right = known = 0
+        for sample in self._data.corpus.held_out_samples(VALIDATION_STRETCHES, VALIDATION_FRAMES):
+            features = torch.from_numpy(self._data.front_end(sample.samples)).to(self._team.device)
+            best = self._network(features[None])[0, :, : len(PHONEMES)].argmax(dim=1).cpu().numpy()
+            right += int((best == sample.labels).sum())
+            known += int((sample.labels != UNKNOWN).sum())
+        return 100 * right / max(1, known)

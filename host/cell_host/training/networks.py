@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from cell.hearing.features import MEL_BANDS
 from cell.hearing.phonemes import PHONEMES
+from cell.hearing.rasta import COEFFICIENTS
 
 
 def _with_neighbours(steps: Tensor) -> Tensor:
@@ -40,3 +41,24 @@ class DefaultNetwork(nn.Module):
         context, _ = self.recurrent(steps)
         logits: Tensor = self.last(torch.cat([context, steps], dim=2))
         return logits.reshape(batch, -1, self.OUTPUTS)
+
+
+class PaperNetwork(nn.Module):
+    """The published network: 12 inputs and the 176 hidden units of the frame before, and 40 outputs.
+
+    As in Robinson (1994), it names a frame a little after it has heard it. The delay is taken out
+    again, so that output frame t belongs to input frame t.
+    """
+
+    OUTPUTS = len(PHONEMES)
+    DELAY_FRAMES = 5  # Robinson waits 64 ms; the paper leaves it open
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.recurrent = nn.RNN(COEFFICIENTS, 176, batch_first=True)
+        self.last = nn.Linear(176, self.OUTPUTS)
+
+    def forward(self, features: Tensor) -> Tensor:
+        hidden, _ = self.recurrent(functional.pad(features, (0, 0, 0, self.DELAY_FRAMES)))
+        logits: Tensor = self.last(hidden[:, self.DELAY_FRAMES :])
+        return logits

@@ -1,0 +1,1 @@
+"""Reading speech corpora, and finding the times of their phonemes."""
