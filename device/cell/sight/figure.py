@@ -34,6 +34,11 @@ class Figure:
     def touches_edge(self) -> bool:
         return self.edge_share > 0
 
+    def cutout(self, picture: Picture) -> Picture:
+        """The part of the picture that lies in the box."""
+        left, top, width, height = self.box
+        return picture[top : top + height, left : left + width]
+
     @cached_property
     def mask(self) -> NDArray[np.bool_]:
         """True on the object, at the size of the picture."""

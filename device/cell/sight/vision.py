@@ -1,89 +1,119 @@
-"""From pictures to view-sets, and the distances between them."""
+"""From pictures to view-sets, and the distances between them, in the default way or the paper's."""
 
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from cell.sight import paper
+from cell.sight.colour import colour_histogram
 from cell.sight.figure import Figure, Picture
+from cell.sight.gallery import Gallery, Metric
+from cell.sight.histograms import Floats, as_row
+from cell.sight.interior import Patch, limb_histogram, relief_histogram, standard_patch
 from cell.sight.mask import find_object
+from cell.sight.matching import NearestViews
+from cell.sight.outline import Points, bend_histogram, chord_histogram, even_points
 from cell.sight.view_set import CHANNELS, Channel, ViewSet
 
+__all__ = ["DEFAULT_VISION", "MAX_VIEWS", "PAPER_VISION", "Gallery", "Vision"]
+
 MAX_VIEWS = 32
+THUMBNAIL_PX = 64
+THUMBNAIL_QUALITY = 80
+THUMBNAIL_GREY = 208  # white and black objects both show on it
 
 
-class Gallery:
-    """View-sets packed for comparison, in the order added."""
-
-    def __init__(self) -> None:
-        self._sets: list[ViewSet] = []
-        self._packed: dict[Channel, NDArray[np.float32]] = {}
-
-    def __len__(self) -> int:
-        return len(self._sets)
-
-    def add(self, view_set: ViewSet) -> None:
-        self._sets.append(view_set)
-
-    def keep(self, indices: Iterable[int]) -> None:
-        """Keep only these view-sets, in this order."""
-        self._sets = [self._sets[index] for index in indices]
-
-    def distances(self, channel: Channel, one: ViewSet) -> NDArray[np.float32]:
-        if not self._sets:
-            return np.zeros(0, np.float32)
-        rows = np.concatenate([s[channel] for s in self._sets]).astype(np.float32)
-        counts = np.array([len(s.shape) for s in self._sets])
-        starts = np.cumsum(counts) - counts
-        query = one[channel].astype(np.float32)
-        d = np.sqrt((query**2).sum(1)[:, None] + (rows**2).sum(1) - 2 * query @ rows.T).astype(float)
-        both = np.minimum.reduceat(d, starts, 1).mean(0) + np.add.reduceat(d.min(0), starts) / counts
-        return (both / 2 / {"shape": 110, "colour": 300}[channel]).astype(np.float32)
+def _thumbnail(picture: Picture, figure: Figure) -> bytes:
+    """The object alone: nothing of the room behind it is kept."""
+    cutout = figure.cutout(picture)
+    zoom = THUMBNAIL_PX / max(cutout.shape[:2])
+    width, height = (max(1, round(side * zoom)) for side in cutout.shape[1::-1])
+    small, inside = (cv2.resize(a, (width, height), interpolation=cv2.INTER_AREA) for a in (cutout, figure.stencil))
+    canvas = np.full((THUMBNAIL_PX, THUMBNAIL_PX, 3), THUMBNAIL_GREY, np.uint8)
+    top, left = (THUMBNAIL_PX - height) // 2, (THUMBNAIL_PX - width) // 2
+    np.copyto(canvas[top : top + height, left : left + width], small[..., ::-1], where=inside[..., None] > 127)
+    return cv2.imencode(".jpg", canvas, [cv2.IMWRITE_JPEG_QUALITY, THUMBNAIL_QUALITY])[1].tobytes()
 
 
-class Vision:
-    """One way of describing views and comparing view-sets."""
+class Vision(ABC):
+    """One way of describing views and comparing view-sets. A distance of about 1 parts alike from different."""
 
-    def see(self, pictures: Iterable[Picture]) -> ViewSet | None:
-        """The view-set of the pictures' main object; None if no picture has one."""
-        views = [self.describe(p, figure) for p in pictures if (figure := find_object(p))]
-        return self.join(views) if views else None
+    metrics: Mapping[Channel, Metric]
+
+    @abstractmethod
+    def _histograms(self, points: Points, patch: Patch) -> tuple[Floats, Floats]:
+        """Shape and colour."""
+
+    def _view(self, picture: Picture, figure: Figure) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        patch = standard_patch(figure.cutout(picture), figure.stencil)
+        shape, colour = self._histograms(even_points(figure.outline), patch)
+        return as_row(shape)[None], as_row(colour)[None]
 
     def describe(self, picture: Picture, figure: Figure) -> ViewSet:
-        """A view-set of one view."""
-        p = figure.outline[np.linspace(0, len(figure.outline), 64, endpoint=False).astype(int)] @ np.array([1, 1j])
-        tangent = np.roll(p, 1) - np.roll(p, -1)
-        chord = p[:, None] - p
-        a = (np.angle(chord * tangent.conj()[:, None]) % np.pi).ravel()
-        b = (np.angle(chord * tangent.conj()) % np.pi).ravel()
-        d = abs(chord).ravel() / abs(chord).mean()
-        shape = np.histogramdd([d, a, b], (6, 6, 6), [(0, 2.4), (0, np.pi), (0, np.pi)])[0].ravel()
-        colour = cv2.calcHist([picture], [0, 1, 2], figure.mask.view(np.uint8), [3] * 3, [0, 256] * 3).ravel()
-        x, y, w, h = figure.box
-        alone = np.where(figure.mask[..., None], picture, np.uint8(200))[y : y + h, x : x + w, ::-1]
-        rows = [np.minimum(255, np.sqrt(v / v.sum()) * k).astype(np.uint8)[None] for v, k in ((shape, 500), (colour, 255))]
-        return ViewSet(rows[0], rows[1], cv2.imencode(".jpg", cv2.resize(alone, (64, 64)))[1].tobytes())
+        """A view-set with one view, of one of the picture's objects."""
+        return ViewSet(*self._view(picture, figure), _thumbnail(picture, figure))
+
+    def see(self, pictures: Iterable[Picture]) -> ViewSet | None:
+        """The view-set of the pictures' main object. Pictures with no object are left out; None if all are."""
+        views = []
+        fullest: tuple[Picture, Figure] | None = None
+        for picture in pictures:
+            if figure := find_object(picture):
+                views.append(ViewSet(*self._view(picture, figure)))
+                if fullest is None or figure.area_share > fullest[1].area_share:
+                    fullest = picture, figure
+        if fullest is None:
+            return None
+        joined = self.join(views)
+        return ViewSet(joined.shape, joined.colour, _thumbnail(*fullest))
 
     def join(self, view_sets: Sequence[ViewSet]) -> ViewSet:
-        """One view-set with the views of all, thinned evenly to MAX_VIEWS."""
-        shape, colour = (np.concatenate([s[channel] for s in view_sets]) for channel in CHANNELS)
-        kept = np.linspace(0, len(shape) - 1, min(len(shape), MAX_VIEWS)).round().astype(int)
+        """One view-set with the views of all, thinned evenly to MAX_VIEWS, and the first one's thumbnail."""
+        shape, colour = (np.concatenate([view_set[channel] for view_set in view_sets]) for channel in CHANNELS)
+        kept = np.linspace(0, len(shape) - 1, min(len(shape), MAX_VIEWS)).round().astype(np.intp)
         return ViewSet(shape[kept], colour[kept], view_sets[0].thumbnail)
 
     def gallery(self) -> Gallery:
-        return Gallery()
+        """An empty gallery: quicker than `distances` for view-sets that are compared with many others."""
+        return Gallery(self.metrics)
 
-    def distances(self, channel: Channel, one: ViewSet, many: Sequence[ViewSet]) -> NDArray[np.float32]:
-        gallery = self.gallery()
-        for view_set in many:
-            gallery.add(view_set)
-        return gallery.distances(channel, one)
+    def distances(self, channel: Channel, one: ViewSet, many: Sequence[ViewSet]) -> Floats:
+        """From one view-set to each of many. It is symmetric, and the same to the last bit in any batch."""
+        return Gallery(self.metrics, many).distances(channel, one)
+
+    @abstractmethod
+    def distance_to_kind(self, channel: Channel, one: ViewSet, exemplars: Sequence[ViewSet]) -> float:
+        """How far a view-set is from the kind that some exemplars show. Infinite when there are none."""
+
+
+class DefaultVision(Vision):
+    metrics: Mapping[Channel, NearestViews] = {
+        "shape": NearestViews(unit=60, unit_per_spread=0.5, usual_spread=180),
+        "colour": NearestViews(unit=200),
+    }
+
+    def _histograms(self, points: Points, patch: Patch) -> tuple[Floats, Floats]:
+        shape = chord_histogram(points), bend_histogram(points), limb_histogram(patch), relief_histogram(patch)
+        return np.concatenate(shape), colour_histogram(patch.pixels())
 
     def distance_to_kind(self, channel: Channel, one: ViewSet, exemplars: Sequence[ViewSet]) -> float:
-        """How far a view-set is from the kind that the exemplars show."""
-        return float(self.distances(channel, one, exemplars).min())
+        if not exemplars:
+            return float("inf")
+        return self.metrics[channel].to_kind(one[channel], [exemplar[channel] for exemplar in exemplars])
 
 
-DEFAULT_VISION = Vision()
-PAPER_VISION = Vision()
+class PaperVision(Vision):
+    metrics: Mapping[Channel, Metric] = {"shape": paper.BestMatches(unit=0.2), "colour": paper.BestMatches(unit=2.0)}
+
+    def _histograms(self, points: Points, patch: Patch) -> tuple[Floats, Floats]:
+        return paper.shape_histogram(points), paper.chromaticity_histogram(patch.pixels())
+
+    def distance_to_kind(self, channel: Channel, one: ViewSet, exemplars: Sequence[ViewSet]) -> float:
+        return float(self.distances(channel, one, exemplars).min(initial=np.inf))
+
+
+DEFAULT_VISION: Vision = DefaultVision()
+PAPER_VISION: Vision = PaperVision()

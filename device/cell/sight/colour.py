@@ -1,0 +1,41 @@
+"""The colour histogram: hues, each dark, vivid or pale, and then black, grey and white."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from cell.sight.histograms import Floats, normalised, soft_bins
+
+# Red, orange, yellow, green, cyan, blue, purple, rose: the eye parts warm hues more finely than cool ones.
+HUES_DEG = (0, 30, 56, 125, 178, 218, 275, 325)
+DARK_LEVEL = 30  # added to the value, so that noise in black has no saturation
+GREY_TO_HUED = (0.12, 0.3)  # saturation; white under a warm or cold lamp stays below it
+PALE_TO_VIVID = (0.3, 0.6)  # saturation: pink to red
+DARK_TO_BRIGHT = (90, 190)  # value: brown to orange
+BLACK_TO_WHITE = (45, 200)  # value
+SAMPLES = 400
+
+
+def _hue_shares() -> Floats:
+    """Hues x OpenCV's 180 steps. The S-curve keeps the shades of one hue together."""
+    count = len(HUES_DEG)
+    position = np.interp(np.arange(0, 360, 2), (*HUES_DEG, 360), np.arange(count + 1))
+    shares = soft_bins(position, 0, count, count + 1) ** 2
+    shares[0] += shares[-1]
+    return np.asarray(shares[:-1] / shares[:-1].sum(axis=0))
+
+
+_HUE_SHARES = _hue_shares()
+
+
+def colour_histogram(pixels: NDArray[np.uint8]) -> Floats:
+    """Of pixels x (red, green, blue)."""
+    sample = np.ascontiguousarray(pixels[:: len(pixels) // SAMPLES + 1])
+    hue, saturation, value = cv2.cvtColor(sample[None], cv2.COLOR_RGB2HSV)[0].T
+    level = value.astype(np.float32)
+    purity = saturation * level / (255 * (level + DARK_LEVEL))
+    neutral, hued = soft_bins(purity, *GREY_TO_HUED, 2)
+    dark, bright = soft_bins(level, *DARK_TO_BRIGHT, 2) * hued
+    tones = np.vstack([dark, soft_bins(purity, *PALE_TO_VIVID, 2) * bright])
+    greys = soft_bins(level, *BLACK_TO_WHITE, 3) @ neutral
+    return normalised(np.concatenate([(_HUE_SHARES[:, hue] @ tones.T).ravel(), greys]))

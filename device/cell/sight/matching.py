@@ -1,0 +1,87 @@
+"""The default distance between view-sets: each view's nearest in the other set, on average."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cell.sight.gallery import Packed
+from cell.sight.histograms import Floats
+
+PRIOR_WEIGHT = 0.05  # of the usual spread; it decides only when both sides have one view
+NEAREST_EXEMPLARS = (0.5, 0.3, 0.2)  # weights; one lucky match should not decide
+COVERAGE_WEIGHT = 0.4
+COVERAGE_VIEWS = 4  # with this many views, missing an exemplar's views counts half as much as it can
+
+
+def _stored(views: NDArray[np.uint8]) -> Floats:
+    rows = np.ones((len(views), views.shape[1] + 2), np.float32)
+    rows[:, 2:] = views
+    rows[:, 0] = (rows[:, 2:] ** 2).sum(axis=1)
+    return rows
+
+
+def _squared_gaps(stored: Floats, others: Floats) -> Floats:
+    """|a|² + |b|² - 2ab in one product. Every term is a whole number below 2**24, so it is exact on any machine."""
+    return np.hstack([stored[:, 1::-1], -2 * stored[:, 2:]]) @ others.T
+
+
+def _gaps(squared: Floats) -> Floats:
+    """Whole numbers too, so that their sums do not depend on the order of adding."""
+    return np.asarray(np.rint(np.sqrt(squared)))
+
+
+def _spread(rows: Floats) -> float:
+    return float(_gaps(_squared_gaps(rows, rows)).sum()) / len(rows) ** 2
+
+
+@dataclass(frozen=True)
+class NearestViews:
+    """Hellinger distance between views, in units that put the border between alike and different near 1.
+
+    Things that look very different from side to side, such as dogs, also differ more from one another than
+    balls do, so the unit grows with the spread of each set's own views.
+    """
+
+    unit: float  # in the levels of a stored row
+    unit_per_spread: float = 0.0
+    usual_spread: float = 0.0
+    kind_unit: float = 1.0  # in units: pooled exemplars lie nearer than one set does
+
+    def prepare(self, views: NDArray[np.uint8]) -> tuple[Floats, float]:
+        rows = _stored(views)
+        return rows, _spread(rows)
+
+    def _unit(self, spread: float, count: int, spreads: ArrayLike, counts: ArrayLike) -> NDArray[np.float64]:
+        evidence = (1 - 1 / count) + (1 - 1 / np.asarray(counts))  # a spread includes each view's 0 to itself
+        pooled = (spread + np.asarray(spreads) + PRIOR_WEIGHT * self.usual_spread) / (evidence + PRIOR_WEIGHT)
+        return np.asarray(self.unit + self.unit_per_spread * pooled)
+
+    def compare(self, views: NDArray[np.uint8], many: Packed) -> Floats:
+        rows, spread = self.prepare(views)
+        squared = _squared_gaps(rows, many.rows)
+        there = _gaps(np.minimum.reduceat(squared, many.starts, axis=1)).sum(axis=0, dtype=float) / len(rows)
+        back = np.add.reduceat(_gaps(squared.min(axis=0)), many.starts).astype(float) / many.counts
+        # Few views cannot cover many, so the direction into the larger set counts for more.
+        there_weight, back_weight = many.counts**2, len(rows) ** 2
+        mean = (there_weight * there + back_weight * back) / (there_weight + back_weight)
+        return np.asarray(mean / self._unit(spread, len(rows), many.spreads, many.counts), np.float32)
+
+    def to_kind(self, views: NDArray[np.uint8], exemplars: Sequence[NDArray[np.uint8]]) -> float:
+        """Each view should be like some exemplar's, and together they should cover one exemplar's views.
+
+        The second is what keeps an apple from being a pear, which is round only from above.
+        """
+        rows, spread = self.prepare(views)
+        pool = _stored(np.concatenate(exemplars))
+        counts = np.array([len(exemplar) for exemplar in exemplars])
+        starts = np.cumsum(counts) - counts
+        gaps = _gaps(_squared_gaps(rows, pool))
+        weights = np.array(NEAREST_EXEMPLARS[: len(counts)])
+        weights /= weights.sum()
+        likeness = (np.sort(np.minimum.reduceat(gaps, starts, axis=1))[:, : len(weights)] @ weights).mean()
+        coverage = np.sort(np.add.reduceat(gaps.min(axis=0), starts) / counts)[: len(weights)] @ weights
+        share = COVERAGE_WEIGHT * len(rows) ** 2 / (len(rows) ** 2 + COVERAGE_VIEWS**2)
+        unit = self.kind_unit * self._unit(spread, len(rows), _spread(pool), len(pool))
+        return float(likeness ** (1 - share) * coverage**share / unit)

@@ -1,0 +1,69 @@
+"""Sight as published: Roy & Pentland (2002), section 4.2, with the robot paper's colour histogram."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cell.sight.gallery import Packed
+from cell.sight.histograms import Floats, normalised
+from cell.sight.outline import Points, edge_pairs
+
+BINS = 8  # on each axis of both histograms
+BEST_MATCHES = 4
+EMPTY_BIN = 1e-12  # stands for 0, so that a bin has a reciprocal
+BLOCK_ROWS = 256  # keeps the work in the processor's cache
+
+
+def _histogram_2d(first: NDArray[np.floating], second: NDArray[np.floating]) -> Floats:
+    """Of two measures that run from 0 to 1."""
+    row, column = (np.minimum(values * BINS, BINS - 1).astype(np.intp) for values in (first, second))
+    return normalised(np.bincount(row * BINS + column, minlength=BINS * BINS))
+
+
+def shape_histogram(points: Points) -> Floats:
+    """The normalised distance between each pair of edge points, by the relative angle of the edge at the two."""
+    chords, start, end = edge_pairs(points)
+    lengths = np.abs(chords)
+    return _histogram_2d(lengths / lengths.max(), np.abs(np.angle(start * end.conj())) / np.pi)
+
+
+def chromaticity_histogram(pixels: NDArray[np.uint8]) -> Floats:
+    """Illumination-normalised red by green, of pixels x (red, green, blue)."""
+    levels = pixels + np.float32(1)  # black counts as grey
+    red, green, _ = levels.T / levels.sum(axis=1)
+    return _histogram_2d(red, green)
+
+
+def _reciprocals(views: NDArray[np.uint8]) -> Floats:
+    counts = views.astype(np.float32) ** 2
+    return np.asarray(1 / np.maximum(counts / counts.sum(axis=1, keepdims=True), np.float32(EMPTY_BIN)))
+
+
+def _chi_squared(these: Floats, those: Floats) -> Floats:
+    """Eq. 2, those x these. For histograms that sum to 1, Σ (x-y)²/(x+y) = 2 - 4 Σ 1/(1/x + 1/y): half the work."""
+    overlap = np.empty((len(those), len(these)), np.float32)
+    for start in range(0, len(those), BLOCK_ROWS):
+        sums = those[start : start + BLOCK_ROWS, None] + these
+        np.einsum("ijk->ij", np.divide(1, sums, out=sums), out=overlap[start : start + BLOCK_ROWS])
+    return np.maximum(2 - 4 * overlap, 0)
+
+
+@dataclass(frozen=True)
+class BestMatches:
+    """Eq. 3: the sum of the four least divergences between the views of two sets."""
+
+    unit: float  # the sum at which alike and different are equally likely, so that radii mean the same in any profile
+
+    def prepare(self, views: NDArray[np.uint8]) -> tuple[Floats, float]:
+        return _reciprocals(views), 0.0
+
+    def compare(self, views: NDArray[np.uint8], many: Packed) -> Floats:
+        divergences = _chi_squared(_reciprocals(views), many.rows)
+        sums = np.empty(len(many.counts))
+        for count in np.unique(many.counts):
+            chosen = many.counts == count
+            pairs = divergences[many.starts[chosen, None] + np.arange(count)].reshape(chosen.sum(), -1)
+            # With fewer than four pairs, their mean stands in for the missing ones.
+            sums[chosen] = BEST_MATCHES * np.sort(pairs)[:, :BEST_MATCHES].mean(axis=1, dtype=float)
+        return (sums / self.unit).astype(np.float32)
