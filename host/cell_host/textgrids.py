@@ -45,11 +45,10 @@ def read_textgrid(path: Path) -> TextGrid:
     try:
         text = _tidied(read_text(path))
         grid = parseTextgridStr(text, includeEmptyIntervals=True)
-        return TextGrid(
-            path,
-            float(grid["xmax"]),
-            [(tier["name"], _intervals(path, text, tier)) for tier in grid["tiers"] if tier["class"] == "IntervalTier"],
-        )
+        if _stated_counts(text) != [len(grid["tiers"]), *(len(tier["entries"]) for tier in grid["tiers"])]:
+            raise CellError(f"{path}: cut short or damaged; its tiers and intervals are not as many as it says")
+        tiers = [(tier["name"], _intervals(path, tier)) for tier in grid["tiers"] if tier["class"] == "IntervalTier"]
+        return TextGrid(path, float(grid["xmax"]), tiers)
     except (PraatioException, ValueError, LookupError, TypeError, AttributeError) as error:
         raise CellError(f"{path}: damaged, or not a TextGrid; in Praat, use Save as text file") from error
 
@@ -61,7 +60,14 @@ def _tidied(text: str) -> str:
     return re.sub(r"(?m)(?<== )[\d.]+e-\d+$", lambda number: f"{float(number[0]):.9f}", tidy)
 
 
-def _intervals(path: Path, text: str, tier: dict[str, Any]) -> list[Interval]:
+def _stated_counts(text: str) -> list[int]:
+    """Of tiers, then of each tier's entries. praatio ignores them, so it would read half a file without complaint."""
+    long_form = re.findall(r"(?m)^(?:intervals: |points: )?size ?= ?(\d+)$", text)
+    short_form = re.findall(r'(?m)^(?:<exists>|"(?:Interval|Text)Tier"\n.*\n.*\n.*)\n(\d+)$', text)
+    return [int(count) for count in long_form or short_form]
+
+
+def _intervals(path: Path, tier: dict[str, Any]) -> list[Interval]:
     intervals, reached_s = [], 0.0
     for start, end, label in tier["entries"]:
         interval = Interval(float(start), float(end), unicodedata.normalize("NFC", label))
@@ -69,6 +75,4 @@ def _intervals(path: Path, text: str, tier: dict[str, Any]) -> list[Interval]:
             raise CellError(f"{path}: in the tier {tier['name']!r}, the times are out of order at {start} s")
         reached_s = interval.end_s
         intervals.append(interval)
-    if not re.search(rf"(?m)^(intervals: ?size ?= ?)?{len(intervals)}$", text):  # praatio ignores the stated count
-        raise CellError(f"{path}: the tier {tier['name']!r} is cut short at {reached_s:g} s")
     return [interval for interval in intervals if interval.label]

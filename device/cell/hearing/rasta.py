@@ -45,7 +45,7 @@ def rasta_filter(log_bands: Doubles) -> Doubles:
 
 
 def _loudness(bands: Doubles) -> Doubles:
-    """The ear's equal-loudness curve and its power law. The outer bands are cut short, so they copy their neighbours."""
+    """The ear's equal-loudness curve and its power law. The outer bands, cut short, copy their neighbours."""
     hz_squared = (600 * np.sinh(_BARKS / 6)) ** 2
     sensitivity = (hz_squared / (hz_squared + 1.6e5)) ** 2 * (hz_squared + 1.44e6) / (hz_squared + 9.61e6)
     return np.pad((bands * sensitivity)[:, 1:-1] ** LOUDNESS_POWER, ((0, 0), (1, 1)), mode="edge")

@@ -105,3 +105,8 @@ class Recording:
     speaker: str  # empty if not known
     passages: tuple[Passage, ...] = ()
     timing: Timing | None = None
+
+    @property
+    def voice(self) -> str:
+        """The speaker. A recording that names none counts as a speaker of its own."""
+        return self.speaker or f"{self.audio.parent.name}/{self.audio.name}"

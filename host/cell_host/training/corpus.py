@@ -158,7 +158,7 @@ def write_corpus(recordings: Iterable[Recording], folder: Path, label_delay_s: f
             sound.write((samples[: frames * HOP] * scale).astype(np.int16).tobytes())
             labels.write(frame_labels(recording.timing, frames, round(label_delay_s * FRAMES_PER_S)).tobytes())
             lengths.append(frames)
-            speakers.append(recording.speaker or f"{recording.audio.parent.name}/{recording.audio.name}")
+            speakers.append(recording.voice)
             named |= {recording.speaker} - {""}
         held_out = choose_held_out(speakers, lengths)
         spans = np.c_[np.cumsum(lengths) - lengths, lengths]
