@@ -1,6 +1,8 @@
 """Sound from files and arrays, as the mono 16 kHz samples that hearing takes, and back to bytes."""
 
 import io
+import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +20,10 @@ HIGHEST_RATE = 384_000
 MOST_CHANNELS = 32  # a large microphone array
 LONGEST_S = 2 * 3600.0  # for sound that is held whole, at 230 MB an hour
 BLOCK_VALUES = 1 << 20  # 4 MB, whatever the rate and the channel count
+UNKNOWN_LENGTH = 2**63 - 1  # libsndfile's frame count for a file that does not state one
+PLACEHOLDER_BYTES = 0x7F00_0000  # a recorder that writes to a pipe puts at least this in a WAV header
+PADDING_BYTES, PADDING_S = 64, 0.2  # by which encoders misstate a length
+LARGEST_SAMPLE = 1e10  # above 32-bit PCM saved as floats; far larger ones overflow the spectra
 OPPOSED = -0.5  # two channels that correlate below this are one microphone, wired both ways round
 CLIP_PEAKS = (0.25, 0.99)  # loud enough to hear and to fill 16 bits, yet not clipped
 
@@ -44,25 +50,49 @@ def as_samples(sound: ArrayLike, rate: float) -> Floats:
 
 def read_sound(path: Path, longest_s: float = LONGEST_S) -> Floats:
     """The whole of a WAV, FLAC, Ogg or MP3 file."""
-    return np.concatenate(list(read_blocks(path, longest_s)))
+    content = bytearray()  # grows in place, where joining the blocks would hold them twice
+    for block in read_blocks(path, longest_s):
+        content += block.tobytes()
+    return np.frombuffer(content, np.float32)
+
+
+class _Stream(soundfile.SoundFile):  # type: ignore[misc]
+    def seekable(self) -> bool:
+        """Otherwise soundfile seeks after every read, which takes time and upsets the MP3 decoder."""
+        return False
 
 
 def read_blocks(path: Path, longest_s: float) -> Iterator[Floats]:
     """A sound file a few seconds at a time, so that its length costs no memory."""
     try:
         # Python opens the file, since libsndfile says only "System error" of one that is missing.
-        with path.open("rb") as raw, soundfile.SoundFile(raw.fileno(), closefd=False) as file:
-            _check_format(str(path), file.samplerate, file.frames, file.channels, longest_s)
-            resampler = soxr.ResampleStream(file.samplerate, SAMPLE_RATE, 1)
+        with path.open("rb") as raw, _Stream(os.dup(raw.fileno())) as file:
+            promised = None if file.frames == UNKNOWN_LENGTH else file.frames
+            _check_format(str(path), file.samplerate, 1 if promised is None else promised, file.channels, longest_s)
+            resampler, frames = soxr.ResampleStream(file.samplerate, SAMPLE_RATE, 1), 0
             while len(block := file.read(BLOCK_VALUES // file.channels, "float32", always_2d=True)):
+                frames += len(block)
+                _check_format(str(path), file.samplerate, frames, file.channels, longest_s)
                 samples = _mix_down(str(path), block)
                 yield samples if file.samplerate == SAMPLE_RATE else resampler.resample_chunk(samples)
+            if not frames or _lost_sound(file, 0 if promised is None else promised - frames):
+                raise CellError(f"{path}: damaged or cut short; {frames / file.samplerate:.1f} s of it can be read")
             yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
     except OSError as error:
         raise CellError(f"{path}: {error.strerror}") from error
     except soundfile.LibsndfileError as error:
         cause = error.error_string.rstrip(".") if path.stat().st_size else "the file is empty"
         raise CellError(f"{path}: cannot be read as WAV, FLAC, Ogg or MP3 ({cause})") from error
+
+
+def _lost_sound(file: _Stream, missing_frames: int) -> bool:
+    """libsndfile reads what is left of a WAV or Ogg file, and tells only its log."""
+    if sizes := re.search(r"^data : (\d+) \(should be (\d+)\)", file.extra_info, re.MULTILINE):
+        return int(sizes[2]) + PADDING_BYTES < int(sizes[1]) < PLACEHOLDER_BYTES
+    if file.format == "OGG":
+        ends_in_mid_page = "lacks an end-of-stream" in file.extra_info and "Junk after" in file.extra_info
+        return bool(ends_in_mid_page or missing_frames > PADDING_S * file.samplerate)
+    return False  # FLAC raises an error, and an MP3's length may be a guess
 
 
 def _check_format(name: str, rate: float, frames: int, channels: int, longest_s: float) -> None:
@@ -77,8 +107,8 @@ def _check_format(name: str, rate: float, frames: int, channels: int, longest_s:
 
 
 def _mix_down(name: str, sound: Floats) -> Floats:
-    if not np.isfinite(sound).all():
-        raise CellError(f"{name}: some samples are NaN or infinite")
+    if not -LARGEST_SAMPLE <= sound.min() <= sound.max() <= LARGEST_SAMPLE:
+        raise CellError(f"{name}: some samples are NaN, infinite or beyond {LARGEST_SAMPLE:g}")
     if sound.shape[1] == 1:
         return np.ascontiguousarray(sound[:, 0])
     products = (sound.T @ sound).astype(np.float64)

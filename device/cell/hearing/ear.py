@@ -17,7 +17,11 @@ from cell.hearing.viterbi import Decoder
 
 # The network's outputs after the phonemes, where it has them.
 WORD_EDGE, ONSET = len(PHONEMES), len(PHONEMES) + 1
-PROBE_TOLERANCE = 0.25  # of the answer's size; rounding to int8 costs a few hundredths, and a wrong kernel about 1
+PROBE_TOLERANCE = 0.1  # of the answer's size; rounding to int8 costs about 0.01, and overflowing products 0.17
+
+
+class RuntimeFailure(CellError):
+    """A runtime raised an error, rather than give a result."""
 
 
 class Ear:
@@ -64,7 +68,7 @@ class Ear:
             answer = network(probe(model.frames_per_step * front_end_named(model.front_end).size))[-1]
             miss = np.linalg.norm(answer - model.probe_answer) / np.linalg.norm(model.probe_answer)
         except Exception as error:  # the runtimes share no class of error; under numpy 2, one raises SystemError
-            raise CellError(f"{runtime.name} failed ({' '.join(str(error).split())})") from error
+            raise RuntimeFailure(f"{runtime.name} failed ({' '.join(str(error).split())})") from error
         if not miss < PROBE_TOLERANCE:
             raise CellError(f"{runtime.name} gives wrong results ({miss:.0%} off the float network's)")
         return cls(model, network, runtime.name)
@@ -96,7 +100,8 @@ class Ear:
 
     def logits(self, samples: Floats) -> Floats:
         """The network's outputs, one row a frame."""
-        features = self._front_end(samples)
+        # A cheap microphone's steady offset would be a click at each end.
+        features = self._front_end(samples - samples.mean() if len(samples) else samples)
         frames, stride = len(features), self.model.frames_per_step
         steps = np.concatenate([features, *[features[-1:]] * (-frames % stride)]).reshape(
             -1, stride * features.shape[1]

@@ -18,14 +18,12 @@ INDEX = {name: index for index, name in enumerate(PHONEMES)}
 SILENCE = INDEX["SIL"]
 
 # Each phoneme in the IPA, and as a dictionary's respelling would give it.
-_WRITTEN = {
-    entry.split()[0]: entry.split()[1:]
-    for entry in """
-    AA ɑ ah, AE æ a, AH ʌ uh, AO ɔ aw, AW aʊ ow, AY aɪ igh, EH ɛ eh, ER ɝ ur, EY eɪ ay, IH ɪ ih, IY i ee,
-    OW oʊ oh, OY ɔɪ oy, UH ʊ uu, UW u oo, B b b, CH tʃ ch, D d d, DH ð dh, F f f, G ɡ g, HH h h, JH dʒ j,
-    K k k, L l l, M m m, N n n, NG ŋ ng, P p p, R ɹ r, S s s, SH ʃ sh, T t t, TH θ th, V v v, W w w, Y j y,
-    Z z z, ZH ʒ zh""".split(",")  # noqa: RUF001
-}
+_TABLE = """
+AA ɑ ah, AE æ a, AH ʌ uh, AO ɔ aw, AW aʊ ow, AY aɪ igh, EH ɛ eh, ER ɝ ur, EY eɪ ay, IH ɪ ih, IY i ee, OW oʊ oh,
+OY ɔɪ oy, UH ʊ uu, UW u oo, B b b, CH tʃ ch, D d d, DH ð dh, F f f, G ɡ g, HH h h, JH dʒ j, K k k, L l l, M m m,
+N n n, NG ŋ ng, P p p, R ɹ r, S s s, SH ʃ sh, T t t, TH θ th, V v v, W w w, Y j y, Z z z, ZH ʒ zh
+"""  # noqa: RUF001
+_WRITTEN = {name: (ipa, spelling) for name, ipa, spelling in map(str.split, _TABLE.split(","))}
 _IN_A_CLOSED_SYLLABLE = {"EH": "e", "IH": "i", "AH": "u"}  # "red", not "rehd"
 # The consonant clusters that may start a syllable in English.
 _CLUSTERS = {

@@ -1,6 +1,7 @@
 """The libraries that can run a network. Each is imported only when it is asked to load one."""
 
 import importlib
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,8 +27,11 @@ class Runtime:
 
 
 def _load_onnx(content: bytes) -> Network:
+    # The official builds report to Microsoft, and store a device identifier, unless told not to before they start.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()  # in case the program imported it earlier
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # so there is no pool to spin
     options.log_severity_level = 4  # errors are raised as well as logged

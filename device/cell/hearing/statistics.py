@@ -17,6 +17,11 @@ class Statistics:
     duration_counts: Doubles  # [i, d]: how often i lasted d + 1 frames; the last column includes all longer ones
     frame_counts: Doubles
 
+    def __post_init__(self) -> None:
+        kinds = len(self.frame_counts)
+        if self.bigram_counts.shape != (kinds, kinds) or self.duration_counts.shape[:-1] != (kinds,):
+            raise ValueError("the counts are for different numbers of phonemes")
+
     @cached_property
     def priors(self) -> Doubles:
         """Each phoneme's share of the frames."""

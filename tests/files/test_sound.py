@@ -1,0 +1,153 @@
+import io
+import struct
+import tracemalloc
+
+import numpy as np
+import pytest
+import soundfile
+
+from cell.errors import CellError
+from cell.files import sound
+from cell.files.sound import as_samples, decode_clip, encode_clip, read_blocks, read_sound, wav_bytes
+
+
+def tone(rate, seconds=1):
+    return (0.5 * np.sin(2 * np.pi * 440 * np.arange(int(rate * seconds)) / rate)).astype(np.float32)
+
+
+def noise(seconds):
+    return np.random.default_rng(0).uniform(-0.5, 0.5, 16_000 * seconds).astype(np.float32)
+
+
+def wav_header(rate, data_bytes, channels=1):
+    layout = struct.pack("<IHHIIHH", 16, 1, channels, rate, rate * channels, channels, 8)
+    return b"RIFF" + struct.pack("<I", data_bytes + 36) + b"WAVEfmt " + layout + b"data" + struct.pack("<I", data_bytes)
+
+
+@pytest.mark.parametrize("rate", [8_000, 11_025, 16_000, 44_100, 96_000])
+@pytest.mark.parametrize("subtype", ["PCM_U8", "PCM_24", "DOUBLE"])
+def test_any_rate_and_depth_gives_the_same_samples_across_blocks(tmp_path, monkeypatch, rate, subtype):
+    monkeypatch.setattr(sound, "BLOCK_VALUES", 5_000)
+    path = tmp_path / "é tone.WAV"
+    soundfile.write(path, np.c_[tone(rate), tone(rate)], rate, subtype, format="WAV")
+    samples = read_sound(path)
+    assert (samples.dtype, len(samples)) == (np.float32, 16_000)
+    assert np.abs(samples - tone(16_000))[200:-200].max() < 0.02
+
+
+def test_a_long_mp3_reads_without_a_seam_or_a_complaint(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr(sound, "BLOCK_VALUES", 5_000)
+    soundfile.write(tmp_path / "a.mp3", noise(3), 16_000)
+    assert np.allclose(read_sound(tmp_path / "a.mp3"), soundfile.read(tmp_path / "a.mp3")[0], atol=1e-6)
+    assert capfd.readouterr().err == ""
+
+
+def test_recordings_from_a_pipe_state_no_true_length_and_are_read_whole(tmp_path):
+    (tmp_path / "a.wav").write_bytes(wav_header(16_000, 0x7FFF_F000) + bytes([128] * 500))
+    assert len(read_sound(tmp_path / "a.wav")) == 500
+    flac = bytearray(encode_clip(noise(2)))
+    flac[22:26] = bytes(4)  # STREAMINFO's sample count
+    (tmp_path / "a.flac").write_bytes(flac)
+    assert len(read_sound(tmp_path / "a.flac")) == 32_000
+    with pytest.raises(CellError, match="the limit is 1 s"):
+        read_sound(tmp_path / "a.flac", longest_s=1)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "No such file"),
+        (b"", "the file is empty"),
+        (b"not sound at all" * 40, "cannot be read as WAV, FLAC, Ogg or MP3"),
+        (wav_header(16_000, 0), "no samples"),
+        (wav_header(10, 8) + bytes(8), "10 Hz"),
+        (wav_header(16_000, 100, channels=100) + bytes(100), "100 channels"),
+    ],
+    ids=["missing", "empty", "text", "header only", "rate", "channels"],
+)
+def test_a_bad_file_is_named_with_its_cause(tmp_path, capfd, content, cause):
+    if content is not None:
+        (tmp_path / "bad.mp3").write_bytes(content)
+    with pytest.raises(CellError, match=f"bad.mp3: .*{cause}"):
+        read_sound(tmp_path / "bad.mp3")
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg"])
+def test_half_a_file_is_refused_rather_than_heard_in_part(tmp_path, name):
+    path = tmp_path / name
+    soundfile.write(path, noise(6), 16_000)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(CellError, match=name):
+        read_sound(path)
+
+
+def test_an_hour_streams_in_little_memory_and_too_long_a_file_is_refused_unread(tmp_path):
+    path = tmp_path / "long.wav"
+
+    def sparse_recording(hours):
+        with path.open("wb") as file:
+            file.write(wav_header(16_000, hours * 3600 * 16_000))
+            file.truncate(44 + hours * 3600 * 16_000)
+
+    tracemalloc.start()
+    try:
+        sparse_recording(hours=1)
+        assert sum(len(block) for block in read_blocks(path, 3600)) == 3600 * 16_000
+        assert tracemalloc.get_traced_memory()[1] < 30e6
+        tracemalloc.reset_peak()
+        sparse_recording(hours=3)
+        with pytest.raises(CellError, match="lasts 10800 s, but the limit is 7200 s"):
+            read_sound(path)
+        assert tracemalloc.get_traced_memory()[1] < 2e6
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.array([0, 0.5, -0.5]),
+        np.array([0, 2**14, -(2**14)], np.int16),
+        np.array([0, 2**30, -(2**30)], np.int32),
+        np.array([128, 192, 64], np.uint8),
+        [0, 2**14, -(2**14)],
+        [[0.0, 0.0], [0.0, 1.0], [0.0, -1.0]],
+        [[0.0, 0.0], [0.5, -0.5], [-0.5, 0.5]],
+    ],
+)
+def test_arrays_of_any_type_become_the_same_samples(array):
+    samples = as_samples(array, 16_000)
+    assert (samples.dtype, samples.tolist()) == (np.float32, [0, 0.5, -0.5])
+
+
+@pytest.mark.parametrize(
+    ("array", "rate", "cause"),
+    [
+        ([], 16_000, "no samples"),
+        ([0.0, np.nan], 16_000, "NaN"),
+        ([0.0, -np.inf], 16_000, "infinite"),
+        (np.zeros((2, 16_000)), 16_000, "2 frames x 16000 channels"),
+        (np.zeros((9, 2, 2)), 16_000, "shape"),
+        ([[0.0], [0.0, 0.0]], 16_000, "differ in length"),
+        ("ball.wav", 16_000, "not str"),
+        ([0.0], 44.1, "44.1 Hz"),
+    ],
+)
+def test_a_bad_array_is_refused_with_its_cause(array, rate, cause):
+    with pytest.raises(CellError, match=cause):
+        as_samples(array, rate)
+
+
+@pytest.mark.parametrize("gain", [1e-5, 1, 30_000])
+def test_a_clip_keeps_its_waveform_at_any_level(gain):
+    clip = encode_clip(tone(16_000) * np.float32(gain))
+    assert clip == encode_clip(tone(16_000) * np.float32(gain))
+    assert len(clip) < 16_000
+    assert np.corrcoef(decode_clip(clip), tone(16_000))[0, 1] > 0.99999
+
+
+def test_wav_keeps_sixteen_bit_samples_exactly():
+    pcm = np.array([-32_768, -1, 0, 1, 32_767], np.int16)
+    read, rate = soundfile.read(io.BytesIO(wav_bytes(as_samples(pcm, 16_000))), dtype="int16")
+    assert (read.tolist(), rate) == (pcm.tolist(), 16_000)
