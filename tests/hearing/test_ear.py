@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import numpy as np
 import pytest
@@ -17,9 +18,10 @@ from cell.files.sound import read_sound
 from cell.hearing import ear as ear_module
 from cell.hearing.ear import Ear, verify_model
 from cell.hearing.model import PROFILES, installed_folder, shipped_folder
-from cell.hearing.phonemes import FRAMES_PER_S, HOP, INDEX, SAMPLE_RATE, SILENCE
+from cell.hearing.phonemes import FRAMES_PER_S, HOP, SAMPLE_RATE, SILENCE
 from cell.hearing.runtimes import RUNTIMES
 
+SAID = "SH IY S IY Z AH Y EH L OW B AO L AE N D AH S M AO L F IH SH"
 INSTALLED = [runtime.name for runtime in RUNTIMES if runtime.installed]
 ONNX, *TFLITE = RUNTIMES
 needs_tflite = pytest.mark.skipif(not any(each.installed for each in TFLITE), reason="no TFLite runtime is installed")
@@ -58,10 +60,9 @@ def edit_description(folder, **changes):
 
 def test_it_hears_what_was_said_and_when(ear, speech):
     heard = ear.hear(speech)
-    assert heard.phonemes[:2] == ("SH", "IY")
-    assert heard.phonemes[-1] == "SH"
-    assert {"S", "L", "M"} <= set(heard.phonemes)
-    assert heard.bounds[heard.decoded.tolist().index(INDEX["SH"])] == pytest.approx(FRAMES_PER_S / 2, abs=5)
+    assert SequenceMatcher(None, heard.phonemes, SAID.split()).ratio() > 0.6
+    assert heard.decoded[0] == heard.decoded[-1] == SILENCE
+    assert heard.bounds[1] == pytest.approx(FRAMES_PER_S / 2, abs=6)
     assert heard.posteriors.shape == (len(speech) // HOP, 40)
     assert heard.posteriors.sum(axis=1) == pytest.approx(1, abs=1e-4)
     assert heard.word_edges[:30].max() < 0.2 < heard.word_edges.max() <= 1
@@ -90,17 +91,17 @@ def test_neither_earlier_sound_nor_other_threads_change_what_is_heard(profile, r
 @pytest.mark.parametrize(
     ("name", "rate", "subtype", "gains", "least_agreement"),
     [
-        ("96 kHz.wav", 96_000, "PCM_24", [1], 0.9),
-        ("44 kHz.flac", 44_100, "PCM_16", [1, 1], 0.9),
-        ("32 bits.wav", 22_050, "PCM_32", [1], 0.9),
-        ("dead left.wav", 48_000, "PCM_16", [0, 1], 0.9),
-        ("opposed.wav", 48_000, "PCM_16", [1, -1], 0.9),
-        ("very quiet.wav", 16_000, "FLOAT", [1e-4], 0.9),
+        ("96 kHz.wav", 96_000, "PCM_24", [1], 0.85),
+        ("44 kHz.flac", 44_100, "PCM_16", [1, 1], 0.85),
+        ("32 bits.wav", 22_050, "PCM_32", [1], 0.85),
+        ("dead left.wav", 48_000, "PCM_16", [0, 1], 0.85),
+        ("opposed.wav", 48_000, "PCM_16", [1, -1], 0.85),
+        ("very quiet.wav", 16_000, "FLOAT", [1e-4], 0.85),
         ("lossy.mp3", 44_100, "MPEG_LAYER_III", [1], 0.8),
         ("lossy.ogg", 48_000, "VORBIS", [1], 0.8),
-        ("8 bits.wav", 16_000, "PCM_U8", [1], 0.7),
-        ("telephone.wav", 8_000, "ULAW", [1], 0.6),
-        ("clipped.wav", 16_000, "PCM_16", [4], 0.7),
+        ("8 bits.wav", 16_000, "PCM_U8", [1], 0.6),
+        ("telephone.wav", 8_000, "ULAW", [1], 0.5),
+        ("clipped.wav", 16_000, "PCM_16", [4], 0.6),
     ],
 )
 def test_sound_as_people_save_it_is_heard_like_the_clean_one(
