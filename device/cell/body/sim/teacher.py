@@ -5,17 +5,15 @@ for showing in teacher.lesson(toy_box(), 70):
     learner.learn(showing.sound, showing.pictures)
 """
 
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from cell.body.sim.toys import Picture, Toy, photograph
-from cell.errors import CellError
-from cell.files.sound import as_samples
+from cell.body.espeak import synthesise_text
+from cell.body.sim.toys import Toy, photograph
 from cell.hearing.features import Floats
+from cell.sight.figure import Picture
 
 VOICES = ("en-us", "en-us+m3", "en-us+f3")
 WORDS_PER_MINUTE = (135, 160)
@@ -33,22 +31,9 @@ FRAMES = (
 )
 # None of these is ever used for teaching, so a quiz is made of sentences not met before.
 QUESTIONS = ("where is the {}", "find the {} please", "show me a {}", "which is the {}")
-PEAK = 0.4  # of full scale
+LOUDNESS = 0.5  # of what espeak-ng gives, which is nearly full scale
+QUIET_SAMPLES = 1600
 HISS = 3e-4  # of full scale: no real microphone gives digital silence
-
-
-@lru_cache(maxsize=64)
-def speak(text: str, voice: str = VOICES[0], words_per_minute: int = WORDS_PER_MINUTE[1]) -> Floats:
-    """English text as 16 kHz samples."""
-    command = ["espeak-ng", "-z", "-b", "1", "-v", voice, "-s", str(words_per_minute), "--stdout", "--stdin"]
-    try:
-        wav = subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
-    except FileNotFoundError as error:
-        raise CellError(
-            "the simulated teacher speaks with espeak-ng; install it: sudo apt install espeak-ng"
-        ) from error
-    samples = as_samples(np.frombuffer(wav[44:], "<i2"), 22_050)
-    return np.asarray(samples * PEAK / np.abs(samples).max(initial=1), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +76,8 @@ class Teacher:
 
     def say(self, text: str) -> Floats:
         """The text in one of the teacher's voices, at a speed that varies, with a moment's quiet on each side."""
-        spoken = speak(text, self._pick(self.voices), int(self.rng.integers(*WORDS_PER_MINUTE)))
-        padded = np.pad(spoken, 1600)
+        spoken = synthesise_text(text, self._pick(self.voices), int(self.rng.integers(*WORDS_PER_MINUTE)))
+        padded = np.pad(spoken * LOUDNESS, QUIET_SAMPLES)
         return np.asarray(padded + HISS * self.rng.standard_normal(len(padded), np.float32), np.float32)
 
     def show(self, toy: Toy, text: str | None = None, views: int = 5) -> Showing:

@@ -8,10 +8,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from cell.body.geometry import Geometry
 from cell.body.sim.outlines import HAND, OUTLINES, Polygon
 from cell.errors import CellError
+from cell.sight.figure import Picture
 
-Picture = NDArray[np.uint8]
 Point = tuple[float, float, float]  # millimetres from the middle of the table; z is up
 
 PAINTS = {
@@ -34,7 +35,6 @@ SHADOW = 0.85  # of the mat's brightness
 SIDE_SHADE = 0.8  # of the top's brightness
 RADIUS_MM = 32.0
 THICKNESS_MM = 7.0
-FIELD_OF_VIEW_DEG = 62.0  # across, as a Pi Camera Module 2
 PICTURE_SIZE = (320, 240)
 SENSOR_NOISE = 5  # levels of 255, peak to peak
 SUBPIXEL_BITS = 4
@@ -73,6 +73,7 @@ class Viewpoint:
     eye_mm: Point
     heading_deg: float
     dip_deg: float
+    field_of_view_deg: float = Geometry.field_of_view_deg
 
     @classmethod
     def facing_middle(cls, heading_deg: float, dip_deg: float, distance_mm: float) -> "Viewpoint":
@@ -91,7 +92,7 @@ class _Canvas:
     def __init__(self, viewpoint: Viewpoint, size: tuple[int, int], light: float) -> None:
         self.eye, self.axes, self.light = np.array(viewpoint.eye_mm), viewpoint.axes(), light
         self.middle = np.array(size) / 2
-        self.focal = size[0] / 2 / np.tan(np.radians(FIELD_OF_VIEW_DEG / 2))
+        self.focal = size[0] / 2 / np.tan(np.radians(viewpoint.field_of_view_deg / 2))
         self.picture: Picture = np.empty((size[1], size[0], 3), np.uint8)
         cv2.rectangle(self.picture, (0, 0), size, self._lit(MAT, 1), cv2.FILLED)
 

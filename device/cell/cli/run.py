@@ -1,0 +1,79 @@
+"""`cell run`: the live robot."""
+
+import argparse
+import sys
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from cell import Learner
+from cell.body.settings import SIMULATED, PanelSettings, Settings
+from cell.body.settings_file import load_settings
+from cell.files import places
+from cell.robot.owning import own_body
+from cell.robot.robot import Robot
+from cell.robot.script import ScriptedTeacher
+from cell.robot.status import Mode
+
+WAIT_S = 0.5
+
+
+def add_body_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--settings", type=Path, metavar="FILE", help="default: the file that `cell setup` writes")
+    parser.add_argument("--sim", action="store_true", help="use the simulator, with no hardware")
+
+
+def chosen_settings(args: argparse.Namespace) -> Settings:
+    settings = load_settings(args.settings)
+    if not args.sim:
+        return settings
+    return replace(SIMULATED, panel=PanelSettings("keys"), dashboard=settings.dashboard)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_body_arguments(parser)
+    parser.add_argument("--memory", type=Path, metavar="FILE", help="default: your own; the simulator has its own")
+    parser.add_argument("--profile", choices=("default", "paper"), help="for a new memory")
+    parser.add_argument("--mode", choices=[mode.value for mode in Mode], default=Mode.ACQUISITION.value)
+    parser.add_argument("--record", type=Path, metavar="FOLDER", help="save what is learned from, as a lesson")
+    parser.add_argument("--no-parrot", action="store_true", help="do not repeat what is heard")
+    parser.add_argument("--no-script", action="store_true", help="the simulated teacher waits to be told what to do")
+
+
+def run(args: argparse.Namespace) -> None:
+    settings = chosen_settings(args)
+    # Words learned from drawn toys and made voices would be false in a real room.
+    pretending = "sim" in (settings.camera.driver, settings.microphone.driver)
+    memory = args.memory or (places.home() / "simulator.db" if pretending else places.default_memory())
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        body, simulator = stack.enter_context(own_body(settings))
+        learner = stack.enter_context(Learner(memory, args.profile, recover=True))
+        robot = Robot(
+            body,
+            learner,
+            settings.geometry,
+            mode=Mode(args.mode),
+            record=args.record,
+            parrot=not args.no_parrot,
+            report=_report,
+        )
+        _report(f"Memory: {memory}. Panel: {body.panel.health()}. Ctrl-C ends.")
+        if learner.notice:
+            robot.note(learner.notice)
+        stack.enter_context(robot)
+        scripted = settings.camera.driver == settings.microphone.driver == "sim"
+        teacher = ScriptedTeacher(robot, simulator, paused=args.no_script) if simulator and scripted else None
+        _start_clients(stack, settings, robot, teacher)
+        while not robot.crew.stopping.is_set():
+            time.sleep(WAIT_S)
+
+
+def _start_clients(stack: ExitStack, settings: Settings, robot: Robot, teacher: ScriptedTeacher | None) -> None:
+    """Clients start once the robot is listening, and `stack` closes them before it stops."""
+
+
+def _report(line: str) -> None:
+    with suppress(OSError):  # the robot outlives its terminal
+        sys.stdout.write(f"{line}\n")  # in one piece, since several threads report
+        sys.stdout.flush()

@@ -1,0 +1,135 @@
+"""A whole lesson and quiz for the simulated robot, through the live loop, in simulated time."""
+
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import cycle
+
+from cell import Learner, LexicalItem
+from cell.body.settings import SIMULATED, CameraSettings
+from cell.body.sim import Simulator
+from cell.body.sim.clock import FastClock
+from cell.body.sim.teacher import Teacher
+from cell.body.sim.toys import Toy, toy_box
+from cell.robot.classroom import SENTENCES, WAKING_S, Classroom
+from cell.robot.robot import Robot
+
+QUESTIONS = 10
+CAMERA = CameraSettings("sim", width=480, height=360)  # drawing the pictures is much of the cost
+LIKENESS = 0.5  # the share of phonemes in common below which a word is not taken for any term
+HELD_BACK = 4  # one toy in this many is never shown in the lesson
+
+
+def split_toys(toys: Sequence[Toy]) -> tuple[list[Toy], list[Toy]]:
+    """The toys to teach with, and pairs of colour and shape that the quiz will be the first to show."""
+    shapes, colours = (list(dict.fromkeys(getattr(toy, term) for toy in toys)) for term in ("shape", "colour"))
+    unseen = [toy for toy in toys if (shapes.index(toy.shape) - colours.index(toy.colour)) % HELD_BACK == 1]
+    return [toy for toy in toys if toy not in unseen], unseen
+
+
+class Marker:
+    """Tells which term the robot means, by sound alone: by how each term sounds to it when said on its own."""
+
+    def __init__(self, learner: Learner, terms: Iterable[str], voices: Sequence[str]) -> None:
+        teachers = [Teacher(voices=[voice]) for voice in voices]
+        self._sounds = [(term, learner.ear.hear(each.say(term)).phonemes) for term in terms for each in teachers]
+
+    def term(self, item: LexicalItem) -> str:
+        likeness, term = max(
+            (SequenceMatcher(None, item.phonemes, sound).ratio(), term) for term, sound in self._sounds
+        )
+        return term if likeness >= LIKENESS else "?"
+
+
+@dataclass(frozen=True)
+class Mark:
+    ask: str  # "name" or "find"
+    wanted: str
+    got: str  # empty if the robot did not know
+    new_pair: bool
+    question: str = ""
+
+    @property
+    def right(self) -> bool:
+        return self.got == self.wanted
+
+
+@dataclass(frozen=True)
+class Word:
+    phonemes: tuple[str, ...]
+    channel: str
+    term: str  # "?" if it sounds like none
+
+
+@dataclass(frozen=True)
+class Report:
+    sentences: int
+    examples: list[str]
+    events: int
+    lesson_s: float
+    terms: list[str]
+    words: list[Word]
+    learned: list[str]  # the terms that have a word on the right channel
+    marks: list[Mark]
+
+    def score(self, ask: str) -> tuple[int, int]:
+        """How many were right, of how many."""
+        marks = [mark.right for mark in self.marks if mark.ask == ask]
+        return sum(marks), len(marks)
+
+
+def examine(
+    learner: Learner,
+    sentences: int = SENTENCES,
+    questions: int = QUESTIONS,
+    seed: int = 0,
+    progress: Callable[[], object] = lambda: None,
+) -> Report:
+    """Teach 8 shapes and 4 colours, then ask it to name `questions` toys and to find as many."""
+    toys, teacher, clock = toy_box(), Teacher(seed), FastClock()
+    channels = {toy.colour: "colour" for toy in toys} | {toy.shape: "shape" for toy in toys}
+    marker = Marker(learner, channels, teacher.voices)  # first, so that a missing espeak-ng is reported at once
+    simulator = Simulator(replace(SIMULATED, camera=CAMERA), clock)
+    robot = Robot(simulator.body, learner)
+    classroom = Classroom(robot, simulator, teacher)
+
+    def step() -> None:
+        if robot.crew.stopping.is_set():
+            raise KeyboardInterrupt
+        progress()
+
+    # An exception thrown into a thread that is waiting its turn would leave the others waiting for it.
+    handler = signal.signal(signal.SIGINT, lambda *_: robot.crew.stopping.set())
+    try:
+        with robot:
+            robot.crew.rest(WAKING_S)
+            for action in classroom.lesson(split_toys(toys)[0], sentences):
+                action()
+                step()
+            lesson_s, marks = clock.now(), []
+            for mark in _quiz(classroom, marker, toys, questions):
+                marks.append(mark)
+                step()
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    words = [Word(item.phonemes, item.channel, marker.term(item)) for item in learner.lexicon()]
+    learned = [term for term, channel in channels.items() if any((w.term, w.channel) == (term, channel) for w in words)]
+    examples = list(classroom.spoken)[:sentences][:6:2]
+    return Report(sentences, examples, learner.event_count, lesson_s, list(channels), words, learned, marks)
+
+
+def _quiz(classroom: Classroom, marker: Marker, toys: Sequence[Toy], count: int) -> Iterator[Mark]:
+    """Toys never shown and toys taught take turns."""
+    rng, (taught, unseen) = classroom.teacher.rng, split_toys(toys)
+    for ask in ("name", "find"):
+        rounds = [cycle([group[at] for at in rng.permutation(len(group))]) for group in (unseen, taught)]
+        for toy in (next(rounds[index % 2]) for index in range(count)):
+            if ask == "name":
+                said = classroom.ask_name(toy)
+                got = " ".join(marker.term(item) for item in said.items) if said else ""
+                yield Mark(ask, toy.name, got, toy in unseen)
+            else:
+                question = classroom.teacher.question(toy)
+                found = classroom.ask_for(classroom.arrangement(toys, toy), question)
+                yield Mark(ask, toy.name, found.name if found else "", toy in unseen, question)

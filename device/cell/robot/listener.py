@@ -1,0 +1,70 @@
+"""The thread that listens. It does nothing slow, so hearing never stops."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cell.body.parts import Microphone, PartError
+from cell.hearing.detector import Detector, Speech
+from cell.hearing.features import Floats
+from cell.hearing.phonemes import SAMPLE_RATE
+from cell.robot.crew import Crew
+from cell.robot.speaker import Speaker
+from cell.robot.status import Board
+
+READ_TIMEOUT_S = 0.5
+METER_EVERY_S = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Heard:
+    """Somebody's utterance, and when by the clock it was said."""
+
+    samples: Floats
+    start_s: float
+    end_s: float
+
+
+class Listener:
+    def __init__(
+        self, microphone: Microphone, speaker: Speaker, crew: Crew, board: Board, deliver: Callable[[Heard], None]
+    ) -> None:
+        self._microphone, self._speaker = microphone, speaker
+        self._crew, self._board, self._deliver = crew, board, deliver
+        self._detector = Detector()
+        self._origin_s = 0.0  # the clock's time at the stream's first sample, reckoned back from the latest block
+        self._metered_s = -math.inf
+
+    @property
+    def hears_someone(self) -> bool:
+        return self._detector.in_utterance
+
+    def step(self) -> None:
+        try:
+            block = self._microphone.read(READ_TIMEOUT_S)
+        except PartError:  # its health says why
+            block = None
+            self._crew.rest(READ_TIMEOUT_S)
+        if block is None or self._board.status.muted:
+            self.finish()
+            self._board.post(listening=False, level_db=-100.0)
+            return
+        if block.gap:
+            self.finish()  # or the sounds on each side of the gap would be spliced into a word that nobody said
+        self._origin_s = block.start_s - self._detector.position / SAMPLE_RATE
+        self._pass_on(self._detector.feed(block.samples))
+        if block.start_s - self._metered_s >= METER_EVERY_S and len(block.samples):
+            self._metered_s = block.start_s
+            power = float(np.dot(block.samples, block.samples)) / len(block.samples)
+            self._board.post(listening=True, level_db=10 * math.log10(power + 1e-10))
+
+    def finish(self) -> None:
+        self._pass_on(self._detector.finish())
+
+    def _pass_on(self, found: list[Speech]) -> None:
+        for speech in found:
+            start_s, end_s = (self._origin_s + at / SAMPLE_RATE for at in (speech.start, speech.end))
+            if not self._speaker.was_speaking(start_s, end_s):
+                self._deliver(Heard(speech.samples, start_s, end_s))

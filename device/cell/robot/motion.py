@@ -1,0 +1,115 @@
+"""Where the robot puts its camera, its gestures, and the one gate that every move goes through."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from cell.body.geometry import Geometry, Pose
+from cell.body.parts import Body, PartError
+from cell.robot.crew import Crew
+from cell.robot.status import Board, State
+from cell.sight.figure import Figure
+
+TOY_HEIGHT_M = 0.015  # the camera aims at a toy's middle, not at the table under it
+WATCH_ELEVATION_DEG = 70.0
+WATCH_DISTANCE_M = 0.28  # the whole turntable is in the picture
+GAZE_DISTANCE_M = 0.18
+WAKING_SPEED = 0.4  # after a start or a stop, the joints may not be where they are thought to be
+
+# Offsets from the watching pose, as (base, shoulder, elbow, wrist). They are small: the camera is blind meanwhile.
+GESTURES = {
+    State.LISTENING: [(0, 0, 0, 25)],  # looks up at the teacher
+    State.THINKING: [(12, 6, 0, 12)],  # draws back and looks aside
+    State.NEW_WORD: [(0, 0, 0, 12), (0, 0, 0, -8)],  # nods
+    State.DONT_KNOW: [(8, 0, 0, 0), (-8, 0, 0, 0)],  # shakes its head
+}
+
+
+class Motion:
+    """`stop` and `resume` are for any thread, and the rest for the one that watches. A move says if it was made."""
+
+    def __init__(self, body: Body, geometry: Geometry, crew: Crew, board: Board) -> None:
+        self._arm, self._turntable = body.arm, body.turntable
+        self._geometry, self._crew, self._board = geometry, crew, board
+        self._awake = self._has_moved = self._moving = False
+        self._watching_pose = self.pose_at(WATCH_ELEVATION_DEG)
+        self._goal: Pose | None = None
+        self.still_since_s = crew.now()
+
+    @property
+    def stopped(self) -> bool:
+        return self._board.status.motors_stopped or self._crew.stopping.is_set()
+
+    @property
+    def has_arm(self) -> bool:
+        return self._arm is not None and not self.stopped
+
+    @property
+    def has_turntable(self) -> bool:
+        return self._turntable is not None and not self.stopped
+
+    def stop(self) -> None:
+        self._board.post(motors_stopped=True)
+        self.hold()
+
+    def hold(self) -> None:
+        """While stopped, end any move. It is called again and again, as a move may have been just about to begin."""
+        for motor in (self._arm, self._turntable):
+            if motor and self._moving and self.stopped:
+                motor.stop()
+
+    def resume(self) -> None:
+        if self._board.status.motors_stopped:
+            self._awake, self._goal = False, None
+            self._board.post(motors_stopped=False)
+
+    def halt_for_fault(self) -> None:
+        """Nothing moves again until a person asks, since a hand may be on the arm when its power comes back."""
+        if self._has_moved and not self.stopped:  # until then, the controller may merely be slow to start
+            self.stop()
+            self._board.note("The motors have stopped. When they are mended, press any button to start them.")
+
+    def pose_at(self, elevation_deg: float) -> Pose:
+        return self._geometry.look_at((0, 0, TOY_HEIGHT_M), elevation_deg, WATCH_DISTANCE_M)
+
+    def move(self, pose: Pose) -> bool:
+        arm = self._arm
+        if arm is None or pose == self._goal:
+            return True
+        made = self._drive(lambda: arm.move(pose, 1.0 if self._awake else WAKING_SPEED))
+        self._goal, self._awake = (pose, True) if made else (None, False)
+        return made
+
+    def turn(self, by_deg: float) -> bool:
+        turntable = self._turntable
+        return turntable is None or by_deg == 0 or self._drive(lambda: turntable.turn(by_deg))
+
+    def watch(self) -> bool:
+        return self.move(self._watching_pose)
+
+    def gesture(self, state: State) -> None:
+        for offsets in GESTURES[state]:
+            self.move(Pose(*np.add(self._watching_pose, offsets).tolist()))
+
+    def gaze_at(self, figure: Figure) -> None:
+        """Look closely at a figure in a picture taken from the watching pose."""
+        lens = self._geometry.camera_pose(self._watching_pose)
+        right_px, down_px = np.subtract(figure.centre, np.divide(figure.picture_size, 2))
+        ray = self._geometry.focal_length_px(figure.picture_size[0]) * lens.forward
+        ray = ray + right_px * lens.right - down_px * lens.up
+        x, y, z = lens.position_m + ray * (TOY_HEIGHT_M - lens.position_m[2]) / ray[2]
+        self.move(self._geometry.look_at((x, y, z), WATCH_ELEVATION_DEG, GAZE_DISTANCE_M))
+
+    def _drive(self, move: Callable[[], object]) -> bool:
+        if self.stopped:
+            return False
+        self._moving = True
+        try:
+            move()
+        except PartError:  # its health says why
+            self.halt_for_fault()
+            return False
+        finally:
+            self._moving, self.still_since_s = False, self._crew.now()
+        self._has_moved = True
+        return not self.stopped

@@ -1,0 +1,58 @@
+"""Saving live events as a lesson that `cell learn` replays."""
+
+import io
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from PIL import Image
+
+from cell.files.atomic import write_atomically
+from cell.hearing.features import Floats
+from cell.hearing.phonemes import SAMPLE_RATE
+from cell.sight.figure import Picture
+
+FULL_SCALE = 2**15
+
+
+def storable(samples: Floats) -> Floats:
+    """Round to 16 bits, so that what is learned live is exactly what a recording holds."""
+    return np.asarray(np.clip(np.rint(samples * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1) / FULL_SCALE, np.float32)
+
+
+def write_picture(path: Path, picture: Picture) -> None:
+    content = io.BytesIO()
+    Image.fromarray(picture).save(content, "PNG", compress_level=1)
+    write_atomically(path, content.getvalue())
+
+
+class Recorder:
+    """Adds to the lesson in `folder`. An event's line is written last, so a crash leaves a lesson that replays."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "lesson.jsonl"
+        (folder / "audio").mkdir(parents=True, exist_ok=True)
+        self._count = len(list((folder / "audio").glob("e*.flac")))
+        self._views: Sequence[Picture] = ()
+        self._names: list[str] = []
+
+    def next_id(self) -> str:
+        self._count += 1
+        while (self.path.parent / f"audio/e{self._count:05}.flac").exists():
+            self._count += 1
+        return f"e{self._count:05}"
+
+    def add(self, event_id: str, samples: Floats, views: Sequence[Picture]) -> None:
+        folder, audio, sound = self.path.parent, f"audio/{event_id}.flac", io.BytesIO()
+        soundfile.write(sound, (samples * FULL_SCALE).astype(np.int16), SAMPLE_RATE, format="FLAC")
+        write_atomically(folder / audio, sound.getvalue())
+        if views is not self._views:  # sentences about one toy share its pictures
+            names = [f"pictures/{event_id}-{at}.png" for at in range(len(views))]
+            for name, view in zip(names, views, strict=True):
+                write_picture(folder / name, view)
+            self._views, self._names = views, names
+        line = json.dumps({"id": event_id, "audio": audio, "images": self._names})
+        earlier = self.path.read_bytes().rstrip() + b"\n" if self.path.exists() else b""
+        write_atomically(self.path, earlier + line.encode() + b"\n")

@@ -1,0 +1,198 @@
+"""The robot: its threads, its buttons, and what its clients may ask of it."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from cell import Learner, LexicalItem
+from cell.body.geometry import Geometry
+from cell.body.parts import Body, Button, Health
+from cell.robot.crew import Crew
+from cell.robot.listener import Heard, Listener
+from cell.robot.mind import Mind
+from cell.robot.motion import Motion
+from cell.robot.recorder import Recorder
+from cell.robot.speaker import Speaker, notice
+from cell.robot.status import Board, Mode, State, Status, spell
+from cell.robot.student import Student
+from cell.robot.watcher import Watcher
+
+TICK_S = 0.1  # how often the buttons and the parts' health are read
+COMPLAIN_AFTER_S = 2.0  # a part that mends itself sooner, or is only starting, is not worth interrupting anyone for
+
+PROMPTS = {
+    Mode.ACQUISITION: (notice("T IY CH, M IY"), "Teach me: put one toy down, and talk about it."),
+    Mode.GENERATION: (notice("SH OW, M IY"), "Show me: put one toy down, and I will name it."),
+    Mode.UNDERSTANDING: (notice("AE S K, M IY"), "Ask me: put some toys down, and ask for one."),
+}
+# It has no screen, so it says what is wrong: "I can't see", and so on.
+COMPLAINTS = {
+    part: notice(f"AY, K AE N T, {verb}")
+    for part, verb in {
+        "camera": "S IY",
+        "microphone": "HH IY R",
+        "arm": "M UW V",
+        "turntable": "T ER N",
+        "memory": "R IH M EH M B ER",
+    }.items()
+}
+
+
+class Robot:
+    """Runs from `with` to its end, and leaves the body and the learner open.
+
+    `status`, `learner` and the commands are for any thread, and none of the commands waits.
+
+        with open_body(settings) as body, Learner(path) as learner, Robot(body, learner) as robot:
+            robot.set_mode(Mode.GENERATION)
+    """
+
+    def __init__(
+        self,
+        body: Body,
+        learner: Learner,
+        geometry: Geometry | None = None,
+        *,
+        mode: Mode = Mode.ACQUISITION,
+        record: Path | None = None,
+        parrot: bool = True,
+        report: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self.learner, self._body = learner, body
+        crew = self.crew = Crew(body.clock)
+        board = self._board = Board(Status(mode=mode), report)
+        self._bell = threading.Event()
+        self._heard: deque[Heard] = deque()
+        self._motion = Motion(body, geometry or Geometry(), crew, board)
+        self._speaker = Speaker(body.voice, crew, board)
+        self._listener = Listener(body.microphone, self._speaker, crew, board, self._deliver)
+        self._watcher = Watcher(body.camera, self._motion, crew, board, self._bell.set)
+        self._student = Student(learner, Recorder(record) if record else None, crew, self._learned)
+        parts = (self._listener, self._watcher, self._speaker, self._student)
+        self._mind = Mind(learner, parts, crew, board, parrot=parrot)
+        self._judged: object = None
+        self._lit = False
+        self._ill_since_s: dict[str, float] = {}
+        self._complained: dict[str, Health] = {}
+
+    @property
+    def status(self) -> Status:
+        return self._board.status
+
+    def set_mode(self, mode: Mode) -> None:
+        saying, prompt = PROMPTS[mode]
+        self._board.post(mode=mode)
+        self._board.note(prompt)
+        self._speaker.say(saying)
+        self._mind.show(State.LISTENING)
+
+    def judge(self, right: bool) -> None:
+        """Say that the last answer was right or wrong. An answer is judged once."""
+        answer = self.status.answer
+        if answer is None or not answer.items or answer is self._judged:
+            self._board.note("There is no new answer to mark.")
+            return
+        self._judged = answer
+        for item in answer.items:
+            self._student.judge(item.id, right)
+        self._board.note(f"Marked {'right' if right else 'wrong'}: {spell(answer.words)}")
+
+    def mute(self, muted: bool = True) -> None:
+        self._board.post(muted=muted)
+        self._board.note("The microphone is muted." if muted else "The microphone is on.")
+        if not muted:
+            self._mind.show(State.LISTENING)
+
+    def stop_motors(self) -> None:
+        self._motion.stop()
+        self._board.note("The motors are stopped.")
+
+    def resume_motors(self) -> None:
+        self._motion.resume()
+        self._board.note("The motors may move.")
+
+    def note(self, text: str) -> None:
+        """Add a line to what the robot reports."""
+        self._board.note(text)
+
+    def __enter__(self) -> Self:
+        self._board.note(PROMPTS[self.status.mode][1])
+        self.crew.repeat("listener", self._listener.step)
+        self.crew.repeat("watcher", self._watcher.step)
+        self.crew.repeat("speaker", self._speaker.step)
+        self.crew.repeat("student", self._student.step)
+        self.crew.repeat("mind", self._step)
+        self._mind.show(State.LISTENING)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Stop moving, and learn from whatever has been said."""
+        self.crew.stopping.set()
+        self._motion.hold()
+        for bell in (self._bell, self._speaker.bell, self._student.bell):
+            bell.set()
+        self.crew.join()
+        self._body.panel.show_listening(False)
+        self._board.post(listening=False)
+        self._listener.finish()
+        self._hear()
+        self._mind.pair(at_once=True)
+        self._student.catch_up()
+        if not self._student.health.ok:
+            self._board.note(f"Some of what was said has not been kept: {self._student.health}")
+        if self.crew.failure:
+            raise self.crew.failure
+
+    def _deliver(self, heard: Heard) -> None:
+        self._heard.append(heard)
+        self._bell.set()
+
+    def _learned(self, item: LexicalItem) -> None:
+        self._board.note(f"New word: {spell((item.phonemes,))}, a {item.channel}")
+        self._mind.show(State.NEW_WORD)
+
+    def _hear(self) -> None:
+        while self._heard:
+            self._mind.hear(self._heard.popleft())
+
+    def _step(self) -> None:
+        self._hear()
+        self._mind.think()
+        while button := self._body.panel.pressed():
+            self._press(button)
+        if self.status.listening != self._lit:
+            self._lit = not self._lit
+            self._body.panel.show_listening(self._lit)
+        self._check_health()
+        self._motion.hold()
+        self.crew.doze(self._bell, TICK_S)
+
+    def _press(self, button: Button) -> None:
+        if self.status.motors_stopped:
+            self.resume_motors()
+        if button is Button.MODE:
+            self.set_mode(self.status.mode.next)
+        else:
+            self.judge(button is Button.RIGHT)
+
+    def _check_health(self) -> None:
+        now_s, before = self.crew.now(), self.status.health
+        healths = {**self._body.health(), "memory": self._student.health}
+        if healths != before:
+            self._board.post(health=healths)
+        for part, health in healths.items():
+            if health.ok:
+                self._ill_since_s.pop(part, None)
+                if self._complained.pop(part, None):
+                    self._board.note(f"The {part} works again.")
+                continue
+            if part in ("arm", "turntable") and part not in self._ill_since_s:
+                self._motion.halt_for_fault()
+            overdue = now_s - self._ill_since_s.setdefault(part, now_s) >= COMPLAIN_AFTER_S
+            if overdue and self._complained.get(part) != health:
+                if part in COMPLAINTS and part not in self._complained:
+                    self._speaker.say(COMPLAINTS[part])
+                self._complained[part] = health
+                self._board.note(f"Trouble with the {part}: {health}")

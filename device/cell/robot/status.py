@@ -1,0 +1,86 @@
+"""What the robot tells its clients about itself."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, Literal
+
+from cell import LexicalItem
+from cell.body.parts import Health
+from cell.hearing.utterance import Utterance
+from cell.sight.figure import Figure, Picture
+
+NOTES_KEPT = 20
+
+
+class Mode(StrEnum):
+    """The paper's three modes, in the order that the mode button takes them."""
+
+    ACQUISITION = "acquisition"
+    GENERATION = "generation"
+    UNDERSTANDING = "understanding"
+
+    @property
+    def next(self) -> "Mode":
+        modes = list(Mode)
+        return modes[(modes.index(self) + 1) % len(modes)]
+
+
+class State(StrEnum):
+    """Each has its gesture."""
+
+    LISTENING = "listening"
+    THINKING = "thinking"
+    NEW_WORD = "new word"
+    DONT_KNOW = "doesn't know"
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    """Something that the robot said. An answer with no items is "I don't know"."""
+
+    kind: Literal["parrot", "answer", "notice"]
+    words: tuple[tuple[str, ...], ...]  # ARPAbet
+    items: tuple[LexicalItem, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Status:
+    """A snapshot. A field keeps its object until it has news, so `is` tells what has changed."""
+
+    mode: Mode = Mode.ACQUISITION
+    state: State = State.LISTENING
+    muted: bool = False
+    listening: bool = False  # the microphone is live; the LED shows this
+    motors_stopped: bool = False
+    speaking: bool = False
+    level_db: float = -100.0  # the microphone's, relative to full scale
+    picture: Picture | None = None
+    figures: tuple[Figure, ...] = ()  # in `picture`; one that touches the edge is not taken for a toy
+    utterance: Utterance | None = None
+    said: Said | None = None
+    answer: Said | None = None  # the last answer: what "right" and "wrong" refer to
+    health: Mapping[str, Health] = field(default_factory=dict)  # of each part, and of "memory"
+    notes: tuple[str, ...] = ()  # the latest happenings in plain words, oldest first
+
+
+class Board:
+    """Holds the latest status. Any thread may read it or post to it."""
+
+    def __init__(self, status: Status, report: Callable[[str], None]) -> None:
+        self.status, self._report = status, report
+        self._lock = threading.Lock()
+
+    def post(self, **changes: Any) -> None:
+        with self._lock:
+            self.status = replace(self.status, **changes)
+
+    def note(self, text: str) -> None:
+        with self._lock:
+            self.status = replace(self.status, notes=(*self.status.notes, text)[-NOTES_KEPT:])
+        self._report(text)
+
+
+def spell(words: tuple[tuple[str, ...], ...]) -> str:
+    return " ".join(f"/{' '.join(word)}/" for word in words)
