@@ -46,18 +46,18 @@ class Ear:
             raise CellError(f"there is no profile {profile!r}; choose {' or '.join(PROFILES)}")
         folder = folder or folder_for(profile)
         model = Model.read(folder, profile)
-        able = [each for each in RUNTIMES if each.suffix in model.checksums]
+        able = [each for each in RUNTIMES if each.suffix in model.checksums and runtime in (None, each.name)]
         faults = []
         for each in able:
-            if runtime in (None, each.name) and each.installed:
-                content = model.read_network(folder, each.suffix)
-                try:
-                    return cls.running(model, each, content)
-                except CellError as error:
-                    faults.append(str(error))
-        cause = "; ".join(faults) or f"it needs one of {', '.join(each.name for each in able)}"
-        if runtime and not faults:
-            cause = f"{runtime} is not installed, or not among those that can: {', '.join(each.name for each in able)}"
+            if not each.installed:
+                faults.append(f"{each.name} is not installed")
+                continue
+            content = model.read_network(folder, each.suffix)
+            try:
+                return cls.running(model, each, content)
+            except CellError as error:
+                faults.append(str(error))
+        cause = "; ".join(faults) or f"it has no file for {runtime or 'any runtime'}"
         raise CellError(f"{folder}: cannot run the {profile} model: {cause}")
 
     @classmethod
