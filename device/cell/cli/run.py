@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
         robot = Robot(
             body,
             learner,
-            settings.geometry,
+            settings,
             mode=Mode(args.mode),
             record=args.record,
             parrot=not args.no_parrot,

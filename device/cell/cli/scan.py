@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
     with own_body(settings, FastClock() if args.sim else None) as (body, simulator):
         if simulator:
             simulator.room.toys = (toy,)
-        for elevation_deg, turn_deg, picture in tqdm(sweep(body, settings.geometry), total=VIEWS, disable=None):
+        for elevation_deg, turn_deg, picture in tqdm(sweep(body, settings), total=VIEWS, disable=None):
             write_picture(args.folder / f"{elevation_deg:03.0f}-{turn_deg:03.0f}.png", picture)
             unclear += read_scene(picture).only_thing is None
     print(f"{VIEWS} pictures are in {args.folder}" + f"; {unclear} do not show one whole object" * bool(unclear))

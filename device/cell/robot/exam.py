@@ -16,7 +16,7 @@ from cell.robot.classroom import SENTENCES, WAKING_S, Classroom
 from cell.robot.robot import Robot
 
 QUESTIONS = 10
-CAMERA = CameraSettings("sim", width=480, height=360)  # drawing the pictures is much of the cost
+CAMERA = CameraSettings("sim", width=320, height=240)  # sight would halve a larger picture anyway
 LIKENESS = 0.5  # the share of phonemes in common below which a word is not taken for any term
 HELD_BACK = 4  # one toy in this many is never shown in the lesson
 

@@ -4,15 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cell.body.geometry import Geometry, Pose
+from cell.body.geometry import Point, Pose
 from cell.body.parts import Body, PartError
+from cell.body.settings import Settings
 from cell.robot.crew import Crew
 from cell.robot.status import Board, State
 from cell.sight.figure import Figure
 
 TOY_HEIGHT_M = 0.015  # the camera aims at a toy's middle, not at the table under it
+MIDDLE = (0.0, 0.0, TOY_HEIGHT_M)
+EASIEST_ELEVATION_DEG = 50.0
 WATCH_ELEVATION_DEG = 70.0
-WATCH_DISTANCE_M = 0.28  # the whole turntable is in the picture
+WATCH_DISTANCE_M = 0.25  # the whole turntable is in the picture
 GAZE_DISTANCE_M = 0.18
 WAKING_SPEED = 0.4  # after a start or a stop, the joints may not be where they are thought to be
 
@@ -25,14 +28,25 @@ GESTURES = {
 }
 
 
+def aim(settings: Settings, elevation_deg: float, distance_m: float = WATCH_DISTANCE_M, at_m: Point = MIDDLE) -> Pose:
+    """A pose that looks at a point. If the joints' limits forbid it, come closer, and then less steeply or less low."""
+    for easing in (0.0, 0.25, 0.5, 0.75, 1.0):
+        for closer in (1.0, 0.9, 0.8, 0.7):
+            eased_deg = elevation_deg + easing * (EASIEST_ELEVATION_DEG - elevation_deg)
+            pose = settings.geometry.look_at(at_m, eased_deg, closer * distance_m)
+            if settings.arm.clamp(pose) == pose:
+                return pose
+    return settings.arm.clamp(pose)
+
+
 class Motion:
     """`stop` and `resume` are for any thread, and the rest for the one that watches. A move says if it was made."""
 
-    def __init__(self, body: Body, geometry: Geometry, crew: Crew, board: Board) -> None:
+    def __init__(self, body: Body, settings: Settings, crew: Crew, board: Board) -> None:
         self._arm, self._turntable = body.arm, body.turntable
-        self._geometry, self._crew, self._board = geometry, crew, board
+        self._settings, self._crew, self._board = settings, crew, board
         self._awake = self._has_moved = self._moving = False
-        self._watching_pose = self.pose_at(WATCH_ELEVATION_DEG)
+        self._watching_pose = aim(settings, WATCH_ELEVATION_DEG)
         self._goal: Pose | None = None
         self.still_since_s = crew.now()
 
@@ -69,8 +83,8 @@ class Motion:
             self.stop()
             self._board.note("The motors have stopped. When they are mended, press any button to start them.")
 
-    def pose_at(self, elevation_deg: float) -> Pose:
-        return self._geometry.look_at((0, 0, TOY_HEIGHT_M), elevation_deg, WATCH_DISTANCE_M)
+    def look_from(self, elevation_deg: float) -> bool:
+        return self.move(aim(self._settings, elevation_deg))
 
     def move(self, pose: Pose) -> bool:
         arm = self._arm
@@ -93,12 +107,12 @@ class Motion:
 
     def gaze_at(self, figure: Figure) -> None:
         """Look closely at a figure in a picture taken from the watching pose."""
-        lens = self._geometry.camera_pose(self._watching_pose)
+        lens = self._settings.geometry.camera_pose(self._watching_pose)
         right_px, down_px = np.subtract(figure.centre, np.divide(figure.picture_size, 2))
-        ray = self._geometry.focal_length_px(figure.picture_size[0]) * lens.forward
+        ray = self._settings.geometry.focal_length_px(figure.picture_size[0]) * lens.forward
         ray = ray + right_px * lens.right - down_px * lens.up
         x, y, z = lens.position_m + ray * (TOY_HEIGHT_M - lens.position_m[2]) / ray[2]
-        self.move(self._geometry.look_at((x, y, z), WATCH_ELEVATION_DEG, GAZE_DISTANCE_M))
+        self.move(aim(self._settings, WATCH_ELEVATION_DEG, GAZE_DISTANCE_M, (x, y, z)))
 
     def _drive(self, move: Callable[[], object]) -> bool:
         if self.stopped:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from cell import Learner, LexicalItem
-from cell.body.geometry import Geometry
 from cell.body.parts import Body, Button, Health
+from cell.body.settings import Settings
 from cell.robot.crew import Crew
 from cell.robot.listener import Heard, Listener
 from cell.robot.mind import Mind
@@ -45,7 +45,7 @@ class Robot:
 
     `status`, `learner` and the commands are for any thread, and none of the commands waits.
 
-        with open_body(settings) as body, Learner(path) as learner, Robot(body, learner) as robot:
+        with open_body(settings) as body, Learner(path) as learner, Robot(body, learner, settings) as robot:
             robot.set_mode(Mode.GENERATION)
     """
 
@@ -53,7 +53,7 @@ class Robot:
         self,
         body: Body,
         learner: Learner,
-        geometry: Geometry | None = None,
+        settings: Settings | None = None,
         *,
         mode: Mode = Mode.ACQUISITION,
         record: Path | None = None,
@@ -65,7 +65,7 @@ class Robot:
         board = self._board = Board(Status(mode=mode), report)
         self._bell = threading.Event()
         self._heard: deque[Heard] = deque()
-        self._motion = Motion(body, geometry or Geometry(), crew, board)
+        self._motion = Motion(body, settings or Settings(), crew, board)
         self._speaker = Speaker(body.voice, crew, board)
         self._listener = Listener(body.microphone, self._speaker, crew, board, self._deliver)
         self._watcher = Watcher(body.camera, self._motion, crew, board, self._bell.set)

@@ -17,8 +17,8 @@ STALE_TRIES = 20
 GAZE_S = 1.5
 SHOW_STATE_S = 2.0  # a gesture that has waited longer would no longer be understood
 # The camera's elevation at each stop. A tour turns the table a sixth of the way round before each but the first.
-TOUR_DEG = (85.0, 85.0, 55.0, 55.0, 40.0, WATCH_ELEVATION_DEG, WATCH_ELEVATION_DEG)
-GLANCE_DEG = (85.0, 55.0, WATCH_ELEVATION_DEG)
+TOUR_DEG = (80.0, 80.0, 55.0, 55.0, 40.0, WATCH_ELEVATION_DEG, WATCH_ELEVATION_DEG)
+GLANCE_DEG = (80.0, 55.0, WATCH_ELEVATION_DEG)
 
 
 def still_frame(camera: Camera, still_since_s: float, now_s: float) -> Frame:
@@ -100,7 +100,7 @@ class Watcher:
         for at, (turn_deg, elevation_deg) in enumerate(stops, 1):
             if not turn_deg and not motion.has_arm:
                 continue
-            arrived = motion.turn(turn_deg) and motion.move(motion.pose_at(elevation_deg))
+            arrived = motion.turn(turn_deg) and motion.look_from(elevation_deg)
             scene, time_s = self._look()
             thing = scene.things[0] if scene and scene.things else None
             if thing is None or not thing.has_colour_of(visit.thing):
