@@ -23,6 +23,7 @@ def read(tmp_path, content, columns=("audio", "text")):
     [
         TABBED,
         TABBED.rstrip(),
+        TABBED.replace(" ", "\N{NO-BREAK SPACE}"),
         TABBED.replace("\n", "\r\n").encode("utf-16"),
         TABBED.replace("\n", "\r"),
         TABBED.replace('Say "hi", Zoë', '"Say ""hi"", Zoë"'),

@@ -100,7 +100,7 @@ def _rows(path: Path, header: list[str], header_cells: list[str], lines: _Lines)
 
 
 def _cell_text(cell: str) -> str:
-    text = cell.strip()
+    text = cell.replace("\N{NO-BREAK SPACE}", " ").strip()
     return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_STARTS) else text
 
 

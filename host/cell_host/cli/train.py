@@ -17,7 +17,7 @@ from cell_host.corpora.recording import Recording
 
 SHIPPED = "shipped"
 FINE_TUNING_STEPS = 500
-FINE_TUNING_RATE_SHARE = 0.1  # of the rate from nothing; more, and it forgets the voices that it knew
+FINE_TUNING_RATE_SHARE = 0.1  # of the rate from nothing; small steps keep more of what it knew
 BATCH_S = 96
 # The options that shape the network, as the model's card repeats them.
 RECORDED = (

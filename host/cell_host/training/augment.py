@@ -15,7 +15,7 @@ BINS = np.arange(FFT_SIZE // 2 + 1)
 EXCERPT_FRAMES = (100, 200, 200, 300, 300, 400)  # as long as what people say to a child
 OVERHANG_FRAMES = 30  # an excerpt may run past its recording, into digital silence
 ECHO_SAMPLES = SAMPLE_RATE // 2
-ROOM_SHARE = 0.35  # of excerpts; enough stay clean that close speech is heard no worse
+ROOM_SHARE = 0.35  # of excerpts; most stay dry, as speech near the robot is
 NOISE_SHARE = 0.45
 NOISE_ALONE_SHARE = 0.015
 NOISE_SNR_DB = (6, 32)  # from a loud kitchen to a quiet room
@@ -43,14 +43,14 @@ class Augmenter:
         samples, labels = self._excerpt(rng, first, count, -(-frames * hop // HOP))
         level = samples.std() + 1e-4
         if self.rooms and rng.random() < ROOM_SHARE:
-            samples = _echo(rng, samples, self.rooms[rng.integers(len(self.rooms))])
+            samples = _echo(rng, samples, self.rooms[int(rng.integers(len(self.rooms)))])
         if rng.random() < NOISE_ALONE_SHARE:  # the level is relative, so noise alone is loud, and still not speech
             samples, labels = samples * 0, labels * 0 + np.array([SILENCE, 0, 0], np.uint8)
         if self.noises and (rng.random() < NOISE_SHARE or not samples.any()):
-            noise = self.noises[rng.integers(len(self.noises))]
+            noise = self.noises[int(rng.integers(len(self.noises)))]
             part = np.resize(np.roll(noise[: 10 * SAMPLE_RATE], rng.integers(len(noise))), len(samples))
             gain = level / (noise.std() + 1e-6) * 10 ** (-rng.uniform(*NOISE_SNR_DB) / 20)
-            samples = samples + part * np.float32(gain)
+            samples = np.asarray(samples + part * np.float32(gain), np.float32)
         power = self.front_end.spectra(samples, hop)[:frames]
         return _mask(rng, self.front_end.describe(_recolour(rng, power))), _repace(labels, hop, frames)
 
@@ -65,7 +65,7 @@ class Augmenter:
         high = max(low, min(start + frames, count))
         samples[low - start : high - start] = self.corpus.samples[first + low : first + high]
         labels[low - start : high - start] = self.corpus.labels[first + low : first + high]
-        return samples.ravel() / 32_768, labels
+        return np.asarray(samples.ravel() / 32_768, np.float32), labels
 
 
 def _echo(rng: np.random.Generator, samples: Floats, room: Floats) -> Floats:
@@ -106,7 +106,7 @@ def _mask(rng: np.random.Generator, features: Floats) -> Floats:
 
 def _repace(labels: NDArray[np.uint8], hop: int, frames: int) -> NDArray[np.uint8]:
     """Each frame takes the nearest label. Edges are moved one by one, so that none is lost or doubled."""
-    paced = labels[((np.arange(frames) + 0.5) * hop / HOP).astype(int)]
+    paced: NDArray[np.uint8] = labels[((np.arange(frames) + 0.5) * hop / HOP).astype(int)]
     paced[:, 1:][paced[:, 1:] == 1] = 0
     at, column = np.nonzero(labels[:, 1:] == 1)
     paced[np.minimum(np.ceil(at * HOP / hop - 0.5).astype(int), frames - 1), column + 1] = 1

@@ -55,6 +55,9 @@ class Corpus:
                 bool(index.get("unseen_speakers", False)),
             )
 
+    def sound(self, frames: slice) -> Floats:
+        return np.asarray(self.samples[frames].ravel().astype(np.float32) / 32_768, np.float32)
+
     def hours(self, held_out: bool) -> float:
         return float(self.spans[self.held_out == held_out, 1].sum() / FRAMES_PER_S / 3600)
 
@@ -71,7 +74,7 @@ class Corpus:
         ]
         for place in np.linspace(0, len(pieces) - 1, min(count, len(pieces))).astype(int):
             part = pieces[place]
-            yield Sample(self.samples[part].ravel().astype(np.float32) / 32_768, np.array(self.labels[part, PHONEME]))
+            yield Sample(self.sound(part), np.array(self.labels[part, PHONEME]))
 
     def statistics(self) -> Statistics:
         """Counts over the training speech, for the decoder.

@@ -26,8 +26,8 @@ class Team:
     def has_bfloat16(self) -> bool:
         """It halves the time where the hardware has it, and is many times slower where it is emulated."""
         if self.device.type == "cuda":
-            return torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.cpu._is_avx512_bf16_supported()
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+        return bool(torch.cpu._is_avx512_bf16_supported())
 
     def share(self, network: nn.Module) -> nn.Module:
         """The network, such that a backward pass averages its gradients over the team."""
