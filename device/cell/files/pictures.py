@@ -1,30 +1,100 @@
 """Pictures from files and arrays, as the 8-bit RGB arrays that sight takes."""
 
+import warnings
 from pathlib import Path
 
+import cv2
 import numpy as np
-from numpy.typing import ArrayLike
-from PIL import Image, ImageOps
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from cell.errors import CellError
 from cell.sight.figure import Picture
 
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")  # Pillow would hand some others to outside programs
+MAX_MEGAPIXELS = 64
+MAX_JPEG_MEGAPIXELS = 128  # JPEGs are decoded at an eighth of their size
+ENOUGH_PX = 640  # on the longer side: pictures are reduced by a whole factor, to no less than this
+MATTES = np.array([(255, 255, 255), (0, 0, 0), (0, 255, 0), (255, 0, 255), (0, 0, 255)], np.uint8)
+MATTE_CONTRAST = 64  # levels; an object's pixels that are nearer than this to a matte may be lost against it
+
+
+def _eight_bit(pixels: NDArray[np.generic]) -> NDArray[np.uint8]:
+    """Full scale is 1 for fractions and 65,535 for 16 bits; wider types are taken to hold what their values suggest."""
+    if pixels.dtype == np.uint8:
+        return np.asarray(pixels, np.uint8)
+    levels = pixels.astype(np.float32)
+    if not np.isfinite(levels).all():
+        raise CellError("the picture has values that are not numbers")
+    least, most = float(levels.min()), float(levels.max())
+    fractions = pixels.dtype.kind in "bf" and most < 2  # filters overshoot 1 a little
+    if least < (-0.1 if fractions else -25) or most > 65535:
+        raise CellError(f"the picture's values run from {least:g} to {most:g}; give 0 to 1, 0 to 255 or 0 to 65535")
+    # Cameras put 10 or 12 bits in 16.
+    full_scale = 1 if fractions else next(top for top in (255, 1023, 4095, 65535) if most <= 1.1 * top)
+    return np.asarray(np.clip(levels * (255 / full_scale) + 0.5, 0, 255), np.uint8)
+
+
+def _flattened(colours: Picture, alpha: NDArray[np.uint8]) -> Picture:
+    """Lay a cut-out on the plain backdrop that it stands out from best."""
+    step = max(alpha.shape) // 64 + 1
+    solid = colours[::step, ::step][alpha[::step, ::step] > 127].astype(np.int16)
+    lost = (np.abs(solid[:, None] - MATTES).max(axis=2) < MATTE_CONTRAST).sum(axis=0)
+    opacity = cv2.merge([alpha] * 3)
+    matte = np.tile(MATTES[lost.argmin()], (*alpha.shape, 1))
+    return np.asarray(cv2.add(*(cv2.multiply(*pair, scale=1 / 255) for pair in ((colours, opacity), (matte, ~opacity)))))
+
 
 def as_picture(array: ArrayLike) -> Picture:
-    pixels = np.asarray(array)
-    if pixels.dtype == np.uint16:
-        pixels = pixels >> 8
-    elif pixels.dtype.kind == "f":
-        pixels = pixels * 255
-    if pixels.ndim == 2:
-        pixels = np.dstack([pixels] * 3)
-    return np.ascontiguousarray(pixels[..., :3], np.uint8)
+    """From height x width, with or without a last axis of grey, grey and alpha, RGB or RGBA."""
+    try:
+        pixels = np.asarray(array)
+    except ValueError as error:
+        raise CellError("the picture's rows differ in length") from error
+    channels = 1 if pixels.ndim == 2 else pixels.shape[2] if pixels.ndim == 3 else 0
+    if not 1 <= channels <= 4 or not pixels.size or pixels.dtype.kind not in "buif":
+        raise CellError(f"a picture is height x width x 1 to 4 numbers, not {pixels.dtype.name} of shape {pixels.shape}")
+    if pixels.shape[0] * pixels.shape[1] > MAX_MEGAPIXELS * 1e6:
+        raise CellError(f"the picture is {pixels.shape[1]} x {pixels.shape[0]}; the limit is {MAX_MEGAPIXELS} megapixels")
+    planes = _eight_bit(pixels).reshape(*pixels.shape[:2], channels)
+    colours = np.ascontiguousarray(planes[..., :3] if channels >= 3 else planes[..., :1].repeat(3, axis=2))
+    if channels % 2 or planes[..., -1].min() == 255:
+        return colours
+    return _flattened(colours, np.ascontiguousarray(planes[..., -1]))
+
+
+def _decoded(image: Image.Image) -> Picture:
+    limit = MAX_JPEG_MEGAPIXELS if image.format in ("JPEG", "MPO") else MAX_MEGAPIXELS
+    if image.width * image.height > limit * 1e6:
+        raise CellError(f"the picture is {image.width} x {image.height}; the limit is {limit} megapixels")
+    if (factor := max(image.size) // ENOUGH_PX) > 1:
+        image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I;16"):
+        image = image.convert("I")
+    elif image.has_transparency_data and image.mode != "RGBA":
+        image = image.convert("RGBA")
+    elif image.mode not in ("RGB", "RGBA", "L", "I", "F"):
+        image = image.convert("RGB")
+    if (factor := max(image.size) // ENOUGH_PX) > 1:
+        image = image.reduce(factor)
+    return as_picture(np.asarray(image))
 
 
 def read_picture(path: Path) -> Picture:
+    """An upright RGB picture, reduced if it is far larger than sight needs."""
     try:
-        with Image.open(path) as image:
-            image.draft("RGB", (256, 256))
-            return as_picture(ImageOps.exif_transpose(image).convert("RGB"))
-    except OSError as error:
-        raise CellError(f"{path}: {error.strerror or 'not a picture, or a damaged one'}") from error
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Pillow remarks on odd EXIF data, and on sizes that we check ourselves
+            with Image.open(path, formats=FORMATS) as image:
+                return _decoded(image)
+    except CellError as error:
+        raise CellError(f"{path}: {error}") from error
+    except Image.DecompressionBombError as error:
+        raise CellError(f"{path}: the picture is past the limit of {MAX_JPEG_MEGAPIXELS} megapixels") from error
+    except UnidentifiedImageError as error:
+        if not Path(path).stat().st_size:
+            raise CellError(f"{path}: the file is empty") from error
+        raise CellError(f"{path}: damaged, or not a JPEG, PNG, WebP, BMP, TIFF, GIF or PPM picture") from error
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise CellError(f"{path}: {getattr(error, 'strerror', None) or f'damaged picture ({error})'}") from error

@@ -4,7 +4,7 @@ Colours are compared as logarithms, in which more or less light moves a colour a
 and leaves the other two, chroma, alone. A difference of 0.1 is then about 10%.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
@@ -27,9 +27,9 @@ CHROMA_MARGIN = 0.08  # beyond the border's own spread: JPEG's colour noise
 LIGHTNESS_MARGIN = 0.1
 SPREADS = 2.5  # standard deviations of the border's chroma that are still backdrop
 FADING = 0.3  # share of its saturation that a backdrop may lose or gain in glare and shade
-MAX_FADING = 0.45
+MAX_FADING = 0.4
 HUE_DRIFT = 0.08  # radians
-VIVID = 0.28  # chroma from which a stretch of border with the same hue is the same cloth, however it is lit
+VIVID = 0.33  # chroma from which a stretch of border with the same hue is the same cloth, however it is lit
 SAME_HUE = 0.3  # radians
 DEEPEST_SHADOW, BRIGHTEST_GLARE = 1.1, 0.5
 DEEPEST_HARD_SHADOW = 0.6
@@ -37,6 +37,7 @@ SHARP_STEP = 0.11  # across three pixels; a penumbra is gentler, an object's edg
 MIN_SHADE_PX = 30
 MIN_OPEN_RIM = 0.3  # share of a patch's rim that must fade into the backdrop for it to be shade
 
+_WHITENED_BOUNDS = np.array([0.0, 96, 96]), np.array([255.0, 160, 160])
 _NEAR, _WIDE, _FAR = (np.ones((size, size), np.uint8) for size in (3, 5, 9))
 
 
@@ -47,6 +48,7 @@ class Tone:
     whitening: NDArray[np.float64]  # from log colour to lightness and two chromas that lie in 96..160 on the surface
     darkest: float  # in 8-bit steps
     lightest: float
+    vivid: bool
 
 
 @lru_cache(maxsize=8)
@@ -71,8 +73,8 @@ def _fit_tone(samples: NDArray[np.float64]) -> Tone:
     whitening[1:, :3] = 32 / reach[:, None] * (axes @ OPPONENTS[1:]) / STEPS
     whitening[1:, 3] = 128 - 32 / reach * (saturation, 0)
     lightness = np.sort(samples[:, 0])
-    darkest, lightest = STEPS * (lightness[1] - LIGHTNESS_MARGIN), STEPS * (lightness[-2] + LIGHTNESS_MARGIN)
-    return Tone(whitening, darkest, lightest)
+    darkest, lightest = STEPS * (lightness[len(samples) // 32] - LIGHTNESS_MARGIN), STEPS * (lightness[-1 - len(samples) // 64] + LIGHTNESS_MARGIN)
+    return Tone(whitening, darkest, lightest, saturation > VIVID)
 
 
 def find_tones(picture: Picture) -> list[Tone]:
@@ -95,9 +97,10 @@ def find_tones(picture: Picture) -> list[Tone]:
     if tones and abs(main) > VIVID:
         relative = chroma / main
         same_hue = (np.abs(np.angle(relative)) < SAME_HUE) & (np.abs(relative) > FADING)
-        glaring = same_hue & (STEPS * (samples[:, 0] + LIGHTNESS_MARGIN) > max(tone.lightest for tone in tones))
-        if (glaring & ~explained).sum() >= 2 or glaring.sum() >= 4:
-            tones.append(_fit_tone(samples[glaring]))
+        lighter = STEPS * (samples[:, 0] + 2 * LIGHTNESS_MARGIN) > max(tone.lightest for tone in tones)
+        glaring = same_hue & lighter & (~explained | (np.abs(chroma) < (1 - FADING) * np.abs(chroma[explained]).mean()))
+        if glaring.sum() >= 2:
+            tones.append(replace(_fit_tone(samples[glaring]), vivid=True))
     return tones
 
 
@@ -113,7 +116,7 @@ def _shade(lightness: MatLike, ground: MatLike, possible: MatLike, pale: MatLike
     shade = np.zeros_like(ground)
     if cv2.countNonZero(patches) < MIN_SHADE_PX:
         return shade
-    count, labels = cv2.connectedComponents(patches, connectivity=4)
+    count, labels = cv2.connectedComponents(patches, connectivity=8)
     inside = np.flatnonzero(patches > 0)
     label = labels.ravel()[inside]
 
@@ -135,8 +138,9 @@ def foreground(picture: Picture, tones: list[Tone]) -> MatLike:
     logarithm = cv2.LUT(picture, LOGARITHM)
     ground, possible, pale = np.zeros((3, *picture.shape[:2]), np.uint8)
     for tone in tones:
-        lightness, along, across = cv2.split(cv2.transform(logarithm, tone.whitening))
-        same_chroma = _between(cv2.max(along, across), 0, 160) & _between(cv2.min(along, across), 96, 255)
+        whitened = cv2.transform(logarithm, tone.whitening)
+        lightness = cv2.extractChannel(whitened, 0)
+        same_chroma = cv2.inRange(whitened, *_WHITENED_BOUNDS)
         surface = cv2.medianBlur(same_chroma & _between(lightness, tone.darkest, tone.lightest), 3)
         if tone is not tones[0]:  # where two surfaces meet, pixels are a blend of both
             ground |= cv2.dilate(ground & ~surface, _WIDE) & cv2.dilate(surface & ~ground, _WIDE)
@@ -144,7 +148,8 @@ def foreground(picture: Picture, tones: list[Tone]) -> MatLike:
         possible |= same_chroma & _between(
             lightness, tone.darkest - STEPS * DEEPEST_SHADOW, tone.lightest + STEPS * BRIGHTEST_GLARE
         )
-        pale |= same_chroma & _between(lightness, tone.darkest - STEPS * DEEPEST_HARD_SHADOW, tone.darkest)
+        palest = np.array([[tone.darkest - STEPS * DEEPEST_HARD_SHADOW, 112, 112], [tone.darkest, 144, 144]])
+        pale |= cv2.inRange(whitened, *palest)
     solid = ~ground
     if cv2.countNonZero(possible & solid) >= MIN_SHADE_PX:
         solid &= ~_shade(lightness, ground, possible, pale)

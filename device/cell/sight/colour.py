@@ -13,6 +13,7 @@ GREY_TO_HUED = (0.12, 0.3)  # saturation; white under a warm or cold lamp stays 
 PALE_TO_VIVID = (0.3, 0.6)  # saturation: pink to red
 DARK_TO_BRIGHT = (90, 190)  # value: brown to orange
 BLACK_TO_WHITE = (45, 200)  # value
+TONE_STEP = 4  # levels
 SAMPLES = 400
 
 
@@ -25,17 +26,23 @@ def _hue_shares() -> Floats:
     return np.asarray(shares[:-1] / shares[:-1].sum(axis=0))
 
 
-_HUE_SHARES = _hue_shares()
+def _tone_shares() -> Floats:
+    """For each step of saturation, then of value: dark, pale and vivid, then black, grey and white."""
+    saturation, value = (np.indices((256 // TONE_STEP,) * 2).reshape(2, -1) + 0.5) * TONE_STEP
+    purity = saturation / 255 * value / (value + DARK_LEVEL)
+    neutral, hued = soft_bins(purity, *GREY_TO_HUED, 2)
+    dark, bright = soft_bins(value, *DARK_TO_BRIGHT, 2) * hued
+    shares = dark, soft_bins(purity, *PALE_TO_VIVID, 2) * bright, soft_bins(value, *BLACK_TO_WHITE, 3) * neutral
+    return np.vstack(shares).T.copy()
+
+
+_HUE_SHARES, _TONE_SHARES = _hue_shares(), _tone_shares()
 
 
 def colour_histogram(pixels: NDArray[np.uint8]) -> Floats:
     """Of pixels x (red, green, blue)."""
     sample = np.ascontiguousarray(pixels[:: len(pixels) // SAMPLES + 1])
-    hue, saturation, value = cv2.cvtColor(sample[None], cv2.COLOR_RGB2HSV)[0].T
-    level = value.astype(np.float32)
-    purity = saturation * level / (255 * (level + DARK_LEVEL))
-    neutral, hued = soft_bins(purity, *GREY_TO_HUED, 2)
-    dark, bright = soft_bins(level, *DARK_TO_BRIGHT, 2) * hued
-    tones = np.vstack([dark, soft_bins(purity, *PALE_TO_VIVID, 2) * bright])
-    greys = soft_bins(level, *BLACK_TO_WHITE, 3) @ neutral
-    return normalised(np.concatenate([(_HUE_SHARES[:, hue] @ tones.T).ravel(), greys]))
+    hue, saturation, value = cv2.cvtColor(sample[None], cv2.COLOR_RGB2HSV)[0].T.astype(np.intp)
+    tones = _TONE_SHARES.take(saturation // TONE_STEP * (256 // TONE_STEP) + value // TONE_STEP, axis=0)
+    joint = _HUE_SHARES.take(hue, axis=1) @ tones
+    return normalised(np.concatenate([joint[:, :3].ravel(), joint[:, 3:].sum(axis=0)]))

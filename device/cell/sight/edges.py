@@ -7,12 +7,12 @@ from cv2.typing import MatLike
 from cell.sight.figure import Picture
 
 FRINGE_PX = 4  # how far blur and JPEG spread an object's colour
-FRINGE_SHARE = 0.4  # the true edge is about half-way up the local contrast
-CLEAR_CONTRAST = 45  # levels from the backdrop at which a pixel is no fringe, whatever lies beside it
+FRINGE_SHARE = 0.35  # the true edge is about half-way up the local contrast
+CLEAR_CONTRAST = 42  # levels from the backdrop at which a pixel is no fringe, whatever lies beside it
 FAINT_EDGE = 3  # levels by which a pixel differs from its surroundings, at the least
 NOISE_FACTOR = 5  # times the mean roughness of the picture's roughest side
 MIN_SEEN_SHARE = 0.5  # of what runs out of the picture, as the table's own edges and texture do
-MAX_SEEN_SHARE = 0.75  # when colour finds less than this of what edges enclose, the object matches the backdrop
+MAX_SEEN_SHARE = 0.7  # when colour finds less than this of what edges enclose, the object matches the backdrop
 
 
 def _square(side_px: int) -> MatLike:
@@ -36,9 +36,11 @@ def trim_fringe(picture: Picture, mask: MatLike) -> MatLike:
     contrast = cv2.max(cv2.max(red, green), blue)
     around = _square(2 * FRINGE_PX + 1)
     needed = cv2.convertScaleAbs(cv2.dilate(contrast, around), alpha=FRINGE_SHARE)
-    fringe = cv2.compare(contrast, np.minimum(needed, CLEAR_CONTRAST), cv2.CMP_LT) & cv2.dilate(outside, around)
+    fringe = cv2.compare(contrast, np.minimum(needed, CLEAR_CONTRAST), cv2.CMP_LT)
+    for _ in range(FRINGE_PX):  # from the outside in, so that no crack opens behind a sound rim
+        outside |= cv2.dilate(outside, _square(3)) & fringe
     trimmed = mask.copy()
-    trimmed[window] &= ~fringe
+    trimmed[window] = ~outside
     return trimmed
 
 

@@ -8,21 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 Picture = NDArray[np.uint8]  # height x width x (red, green, blue)
+Box = tuple[int, int, int, int]  # left, top, width, height
 
 
-def shrink(picture: Picture, side_px: int) -> Picture:
-    """Halve a picture until no side is longer than side_px. Halving averages, and is far quicker than other ratios."""
-    while max(picture.shape[:2]) > side_px and min(picture.shape[:2]) > 1:
-        height, width = picture.shape[0] // 2, picture.shape[1] // 2
-        picture = np.asarray(cv2.resize(picture[: 2 * height, : 2 * width], (width, height)))
-    return picture
+def resized(picture: Picture, width: int, height: int) -> Picture:
+    """Halving averages all the pixels, as OpenCV's area filter would, and is several times quicker."""
+    while picture.shape[1] >= 2 * width and picture.shape[0] >= 2 * height:
+        rows, columns = picture.shape[0] // 2, picture.shape[1] // 2
+        picture = np.asarray(cv2.resize(picture, (columns, rows)))
+    return np.asarray(cv2.resize(picture, (width, height)))
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
     """One object, as figure against ground. Coordinates are the picture's pixels, x before y."""
 
-    box: tuple[int, int, int, int]  # left, top, width, height
+    box: Box
     stencil: NDArray[np.uint8]  # 255 on the object; covers the box, often at a lower resolution
     outline: NDArray[np.float32]  # points x 2, in order round the object
     centre: tuple[float, float]

@@ -5,12 +5,18 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
+_CENTRES = np.arange(16, dtype=np.float32)[:, None]
+
 
 def soft_bins(values: NDArray[np.floating], first: float, last: float, bins: int) -> Floats:
-    """Bins x values: each value shared between the two nearest of evenly spaced centres, so that none jumps."""
-    position = (values.astype(np.float32) - np.float32(first)) * np.float32((bins - 1) / (last - first))
-    position = np.minimum(np.maximum(position, 0), bins - 1)
-    shares: Floats = np.maximum(1 - np.abs(position - np.arange(bins, dtype=np.float32)[:, None]), 0)
+    """Each value shared between the two nearest of evenly spaced centres, so that none jumps from bin to bin.
+
+    The bins are a new axis before the last, so that a joint histogram is a matrix product.
+    """
+    position = (values.astype(np.float32, copy=False) - first) * ((bins - 1) / (last - first))
+    shares: Floats = np.minimum(np.maximum(position, 0), bins - 1)[..., None, :] - _CENTRES[:bins]
+    np.subtract(1, np.abs(shares, out=shares), out=shares)
+    shares *= shares > 0
     return shares
 
 

@@ -8,15 +8,17 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from cell.sight.figure import Picture, shrink
+from cell.sight.figure import Picture, resized
 from cell.sight.histograms import Floats, normalised, soft_bins
 
 PATCH_SIDE_PX = 56  # every object is scaled to the area of a square with this side
 THICKNESS_BINS, RADIUS_BINS = 9, 5
 RELIEF_BLURS_PX = (0.8, 2.0)
 FORM_BINS, STRENGTH_BINS = 5, 3
-FAINT_RELIEF = 0.3  # grey levels; a plain surface's noise stays below it, and is not magnified into a pattern
+FAINT_RELIEF = 0.3  # grey levels; twice what a camera's noise gives on a flat surface
 RIM_PX = 1.5  # this much of the rim is partly backdrop
+
+_NEUTRAL_RELIEF = normalised(np.outer([1, 2, 2, 2, 1], [1, 2, 1]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class Patch:
     colours: MatLike
     depth: MatLike  # distance to the outline; 0 outside
     rim_px: float
-    core: NDArray[np.intp]  # flat indices of the pixels clear of the rim, or of the deepest if all is rim
+    core: NDArray[np.intp]  # flat indices of every other pixel clear of the rim, or of the deepest if all is rim
 
     def pixels(self) -> NDArray[np.uint8]:
         """The core's pixels x (red, green, blue)."""
@@ -36,16 +38,15 @@ class Patch:
 def standard_patch(cutout: Picture, stencil: NDArray[np.uint8]) -> Patch:
     """Scale an object's box, and the stencil that covers it, to the standard area."""
     zoom = PATCH_SIDE_PX / math.sqrt(cv2.countNonZero(stencil))
-    size = max(1, round(stencil.shape[1] * zoom)), max(1, round(stencil.shape[0] * zoom))
-    colours: MatLike = shrink(cutout, 2 * max(size))
-    if colours.shape[1] > 1.4 * size[0]:
-        colours = cv2.GaussianBlur(colours, (3, 3), 0)  # against aliasing
+    width, height = max(1, round(stencil.shape[1] * zoom)), max(1, round(stencil.shape[0] * zoom))
     colours, inside = (
-        cv2.copyMakeBorder(cv2.resize(plane, size), 2, 2, 2, 2, cv2.BORDER_CONSTANT) for plane in (colours, stencil)
+        cv2.copyMakeBorder(resized(plane, width, height), 2, 2, 2, 2, cv2.BORDER_CONSTANT)
+        for plane in (cutout, stencil)
     )
     inside = cv2.threshold(inside, 127, 1, cv2.THRESH_BINARY)[1]
     depth, rim_px = cv2.distanceTransform(inside, cv2.DIST_L2, 5), RIM_PX * max(1, zoom)
-    return Patch(colours, depth, rim_px, np.flatnonzero(depth >= min(rim_px + 1, float(depth.max()) / 2)))
+    core = np.flatnonzero(depth >= min(rim_px + 1, float(depth.max()) / 2))
+    return Patch(colours, depth, rim_px, core[::2])
 
 
 def limb_histogram(patch: Patch) -> Floats:
@@ -74,17 +75,22 @@ def _grey_without_backdrop(patch: Patch) -> MatLike:
 def relief_histogram(patch: Patch) -> Floats:
     """Light spots, ridges, saddles, grooves and dark spots, by how far each stands out from the rest.
 
-    Strengths are relative to the object's own mean, so paint and lighting change them little. A plain
-    surface gives an empty histogram.
+    Strengths are relative to the object's own mean, so paint and lighting change them little. A surface that is
+    mostly featureless has only noise to show, and gets one neutral histogram whatever its colour.
     """
-    grey, core = _grey_without_backdrop(patch), patch.core
-    shares = []
-    for blur_px in RELIEF_BLURS_PX:
-        smooth = cv2.GaussianBlur(grey, (0, 0), blur_px)
-        xx, yy, xy = (cv2.Sobel(smooth, -1, dx, dy).ravel()[core] for dx, dy in ((2, 0), (0, 2), (1, 1)))
-        bowl, twist = xx + yy, np.sqrt((xx - yy) ** 2 + 4 * xy * xy)
-        strength = np.sqrt(bowl * bowl + twist * twist)
-        strength /= strength.mean() + np.float32(FAINT_RELIEF)
-        form = soft_bins(np.arctan2(bowl, twist), -1.2, 1.2, FORM_BINS)  # Koenderink's shape index
-        shares.append((form * strength) @ soft_bins(np.log(strength + 1e-3), -0.7, 1.6, STRENGTH_BINS).T)
-    return np.ravel(shares) / np.float32(len(core))
+    grey = _grey_without_backdrop(patch)
+    smooth = [cv2.GaussianBlur(grey, (2 * round(2.5 * blur) + 1,) * 2, blur) for blur in RELIEF_BLURS_PX]
+    xx, yy, xy = (
+        np.array([cv2.Sobel(plane, -1, dx, dy).take(patch.core) for plane in smooth])
+        for dx, dy in ((2, 0), (0, 2), (1, 1))
+    )
+    bowl, twist = xx + yy, np.sqrt((xx - yy) ** 2 + 4 * xy * xy)
+    strength = np.sqrt(bowl * bowl + twist * twist) + np.float32(1e-3)
+    count = len(patch.core)
+    weight = strength / strength.sum(axis=1, keepdims=True)
+    form = soft_bins(np.arctan2(bowl, twist), -1.2, 1.2, FORM_BINS)  # Koenderink's shape index
+    prominence = soft_bins(np.log(weight * np.float32(count)), -0.7, 1.6, STRENGTH_BINS)
+    shares = (form * weight[:, None]) @ prominence.swapaxes(1, 2)
+    quartile = float(np.partition(strength[-1], count // 4)[count // 4])  # at the blur that leaves least noise
+    trust = quartile**4 / (quartile**4 + FAINT_RELIEF**4)
+    return np.asarray(trust * shares.reshape(len(smooth), -1) + (1 - trust) * _NEUTRAL_RELIEF).ravel()

@@ -1,44 +1,88 @@
 """Find objects against a plain backdrop, with no picture of the empty backdrop."""
 
+import math
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from cell.sight.backdrop import find_tones, foreground
+from cell.sight.backdrop import Tone, find_tones, foreground
 from cell.sight.edges import add_camouflaged, trim_fringe
-from cell.sight.figure import Figure, Picture, shrink
+from cell.sight.figure import Box, Figure, Picture, resized
 
 __all__ = ["Figure", "find_object", "find_objects"]
 
-WORKING_SIDE_PX = 400  # larger pictures are halved until they fit; the histograms need no more
+WORKING_PX = 192 * 192  # larger pictures are reduced to this area; the histograms need no more
 MIN_SIDE_PX = 16
-MIN_AREA_SHARE = 0.001  # smaller specks are crumbs or noise
-MIN_AREA_PX = 40
-MIN_HOLE_SHARE = 0.02  # of the object; smaller holes are spots that happen to have the backdrop's colour
+MIN_AREA_PX = 36  # at the working size; smaller specks are crumbs or noise
+COARSE_AREA_PX = 36 * 36  # an object that came out smaller is cut out again from the full picture
+CLOSE_UP_MARGIN = 0.25  # of the object's size, on each side
+MIN_HOLE_SHARE = 0.03  # of the object; smaller holes are spots that happen to have the backdrop's colour
 EDGE_PENALTY = 20  # an object that covers 5% of the border counts half
 
 
-def _figure(outer: MatLike, holes: list[MatLike], working: Picture, picture: Picture) -> Figure:
+def _reduced(picture: Picture) -> Picture:
+    height, width = picture.shape[:2]
+    zoom = math.sqrt(WORKING_PX / (width * height))
+    return picture if zoom >= 1 else resized(picture, max(1, round(width * zoom)), max(1, round(height * zoom)))
+
+
+def _figure(outer: MatLike, holes: list[MatLike], working: Picture, window: Box, picture: Picture) -> Figure:
+    """From contours in `working`, which shows the picture's `window`."""
     height, width = working.shape[:2]
-    scale = np.array([picture.shape[1] / width, picture.shape[0] / height])
+    scale_x, scale_y = window[2] / width, window[3] / height
     left, top, columns, rows = cv2.boundingRect(outer)
     stencil = np.zeros((rows, columns), np.uint8)
     cv2.drawContours(stencil, [outer, *holes], -1, (255,), cv2.FILLED, offset=(-left, -top))
-    moments = cv2.moments(outer)
-    x, y = (np.array([moments["m10"], moments["m01"]]) / moments["m00"] + 0.5) * scale - 0.5
     on_edge = 0
-    if left == 0 or top == 0 or left + columns == width or top + rows == height:
+    if min(left, top, width - left - columns, height - top - rows) == 0:
         on_edge = int(((outer == 0) | (outer == (width - 1, height - 1))).any(axis=2).sum())
-    x0, y0, x1, y1 = (round(v * s) for v, s in zip((left, top, left + columns, top + rows), [*scale] * 2, strict=True))
+    x0, x1 = (window[0] + round(x * scale_x) for x in (left, left + columns))
+    y0, y1 = (window[1] + round(y * scale_y) for y in (top, top + rows))
+    to_picture = np.array([[scale_x, 0, window[0] + scale_x / 2 - 0.5], [0, scale_y, window[1] + scale_y / 2 - 0.5]])
+    outline = cv2.transform(outer.astype(np.float32), to_picture)
+    moments = cv2.moments(outline)
     return Figure(
         box=(x0, y0, x1 - x0, y1 - y0),
         stencil=stencil,
-        outline=((outer[:, 0] + 0.5) * scale - 0.5).astype(np.float32),
-        centre=(float(x), float(y)),
-        area_share=cv2.countNonZero(stencil) / (width * height),
+        outline=np.asarray(outline[:, 0], np.float32),
+        centre=(moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]),
+        area_share=cv2.countNonZero(stencil) * scale_x * scale_y / (picture.shape[0] * picture.shape[1]),
         edge_share=on_edge / (2 * (width + height)),
         picture_size=(picture.shape[1], picture.shape[0]),
     )
+
+
+def _figures(working: Picture, tones: list[Tone], window: Box, picture: Picture) -> list[Figure]:
+    mask = foreground(working, tones)
+    if not all(tone.vivid for tone in tones):  # few things match a vivid backdrop, and no fringe shows on it
+        mask = cv2.medianBlur(add_camouflaged(working, trim_fringe(working, mask)), 3)
+    contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    areas = [cv2.contourArea(contour) for contour in contours]
+    holes: dict[int, list[MatLike]] = {}
+    for contour, area, parent in zip(contours, areas, tree[0, :, 3].tolist() if contours else [], strict=True):
+        if parent >= 0 and area >= MIN_HOLE_SHARE * areas[parent]:
+            holes.setdefault(parent, []).append(contour)
+    return [
+        _figure(contour, holes.get(index, []), working, window, picture)
+        for index, contour in enumerate(contours)
+        if areas[index] >= MIN_AREA_PX and tree[0, index, 3] < 0
+    ]
+
+
+def _sharpened(figure: Figure, tones: list[Tone], picture: Picture) -> Figure:
+    """A small object in a large picture, again at the resolution that it deserves."""
+    left, top, width, height = figure.box
+    if width < 1.4 * figure.stencil.shape[1] or cv2.countNonZero(figure.stencil) >= COARSE_AREA_PX:
+        return figure
+    margin = round(CLOSE_UP_MARGIN * max(width, height))
+    x, y = max(left - margin, 0), max(top - margin, 0)
+    close_up = picture[y : top + height + margin, x : left + width + margin]
+    for other in _figures(_reduced(close_up), tones, (x, y, close_up.shape[1], close_up.shape[0]), picture):
+        if math.dist(other.centre, figure.centre) < margin and 0.6 < other.area_share / figure.area_share < 1.6:
+            return replace(other, edge_share=figure.edge_share)
+    return figure
 
 
 def _prominence(figure: Figure) -> float:
@@ -47,25 +91,15 @@ def _prominence(figure: Figure) -> float:
     return figure.area_share * (1 - 2 * (x * x + y * y)) ** 2 / (1 + EDGE_PENALTY * figure.edge_share)
 
 
-def find_objects(picture: Picture) -> list[Figure]:
-    """Every separate object on the surface, the most prominent first."""
-    working = shrink(picture, WORKING_SIDE_PX)
+def find_objects(picture: Picture, most: int = 32) -> list[Figure]:
+    """The separate objects on the surface, the most prominent first."""
+    working = _reduced(picture)
     if min(working.shape[:2]) < MIN_SIDE_PX or not (tones := find_tones(working)):
         return []
-    mask = add_camouflaged(working, trim_fringe(working, foreground(working, tones)))
-    contours, tree = cv2.findContours(cv2.medianBlur(mask, 3), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    if not contours:
-        return []
-    areas = np.array([cv2.contourArea(contour) for contour in contours])
-    parents = tree[0, :, 3]
-    smallest = max(MIN_AREA_PX, MIN_AREA_SHARE * working.shape[0] * working.shape[1])
-    figures = []
-    for index in np.flatnonzero((parents < 0) & (areas >= smallest)):
-        holes = np.flatnonzero((parents == index) & (areas >= MIN_HOLE_SHARE * areas[index]))
-        figures.append(_figure(contours[index], [contours[hole] for hole in holes], working, picture))
-    return sorted(figures, key=_prominence, reverse=True)
+    figures = _figures(working, tones, (0, 0, picture.shape[1], picture.shape[0]), picture)
+    return [_sharpened(figure, tones, picture) for figure in sorted(figures, key=_prominence, reverse=True)[:most]]
 
 
 def find_object(picture: Picture) -> Figure | None:
     """The main object, or None for an empty surface."""
-    return next(iter(find_objects(picture)), None)
+    return next(iter(find_objects(picture, most=1)), None)

@@ -47,6 +47,7 @@ class NearestViews:
     unit: float  # in the levels of a stored row
     unit_per_spread: float = 0.0
     usual_spread: float = 0.0
+    least_spread: float = 0.0  # a still camera gives one view many times, which says nothing of the other sides
     kind_unit: float = 1.0  # in units: pooled exemplars lie nearer than one set does
 
     def prepare(self, views: NDArray[np.uint8]) -> tuple[Floats, float]:
@@ -56,7 +57,7 @@ class NearestViews:
     def _unit(self, spread: float, count: int, spreads: ArrayLike, counts: ArrayLike) -> NDArray[np.float64]:
         evidence = (1 - 1 / count) + (1 - 1 / np.asarray(counts))  # a spread includes each view's 0 to itself
         pooled = (spread + np.asarray(spreads) + PRIOR_WEIGHT * self.usual_spread) / (evidence + PRIOR_WEIGHT)
-        return np.asarray(self.unit + self.unit_per_spread * pooled)
+        return np.asarray(self.unit + self.unit_per_spread * np.maximum(pooled, self.least_spread))
 
     def compare(self, views: NDArray[np.uint8], many: Packed) -> Floats:
         rows, spread = self.prepare(views)

@@ -60,6 +60,5 @@ def chord_histogram(points: Points) -> Floats:
 def bend_histogram(points: Points) -> Floats:
     """How the outline bends over a short span, by how it bends over the next longer one."""
     bends = -np.angle((points[_AHEAD] - points) * (points - points[_BEHIND]).conj())  # positive where convex
-    shares = soft_bins((np.sign(bends) * np.sqrt(np.abs(bends))).ravel(), -1.3, 1.5, BEND_BINS)
-    by_span = shares.reshape(BEND_BINS, len(BEND_SPANS), POINTS).swapaxes(0, 1)
+    by_span = soft_bins(np.arcsinh(3 * bends), -2.2, 2.5, BEND_BINS)  # finer for gentle bends
     return normalised(by_span[:-1] @ by_span[1:].swapaxes(1, 2))

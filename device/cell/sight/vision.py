@@ -91,7 +91,7 @@ class Vision(ABC):
 
 class DefaultVision(Vision):
     metrics: Mapping[Channel, NearestViews] = {
-        "shape": NearestViews(unit=60, unit_per_spread=0.5, usual_spread=180),
+        "shape": NearestViews(unit=60, unit_per_spread=0.5, usual_spread=150, least_spread=100),
         "colour": NearestViews(unit=200),
     }
 
