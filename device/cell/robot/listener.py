@@ -25,6 +25,7 @@ class Heard:
     samples: Floats
     start_s: float
     end_s: float
+    over: bool  # they have stopped, so the robot may take its turn
 
 
 class Listener:
@@ -54,17 +55,18 @@ class Listener:
         if block.gap:
             self.finish()  # or the sounds on each side of the gap would be spliced into a word that nobody said
         self._origin_s = block.start_s - self._detector.position / SAMPLE_RATE
-        self._pass_on(self._detector.feed(block.samples))
+        found = self._detector.feed(block.samples)
+        self._pass_on(found, over=not self._detector.in_utterance)
         if block.start_s - self._metered_s >= METER_EVERY_S and len(block.samples):
             self._metered_s = block.start_s
             power = float(np.dot(block.samples, block.samples)) / len(block.samples)
             self._board.post(listening=True, level_db=10 * math.log10(power + 1e-10))
 
     def finish(self) -> None:
-        self._pass_on(self._detector.finish())
+        self._pass_on(self._detector.finish(), over=False)
 
-    def _pass_on(self, found: list[Speech]) -> None:
+    def _pass_on(self, found: list[Speech], *, over: bool) -> None:
         for speech in found:
             start_s, end_s = (self._origin_s + at / SAMPLE_RATE for at in (speech.start, speech.end))
             if not self._speaker.was_speaking(start_s, end_s):
-                self._deliver(Heard(speech.samples, start_s, end_s))
+                self._deliver(Heard(speech.samples, start_s, end_s, over))

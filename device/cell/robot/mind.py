@@ -14,6 +14,7 @@ from cell.robot.speaker import Speaker, notice
 from cell.robot.status import Board, Mode, Said, State, spell
 from cell.robot.student import Event, Student
 from cell.robot.watcher import Watcher
+from cell.sight.figure import Figure
 from cell.sight.view_set import ViewSet
 
 DONT_KNOW = notice("AY, D OW N T, N OW").words
@@ -51,7 +52,8 @@ class Mind:
         mode = self._board.status.mode
         if mode is Mode.ACQUISITION:
             self._unpaired.append((heard, utterance))
-            if self._parrot and self._watcher.visits.current and not self._listener.hears_someone:
+            my_turn = heard.over and not self._listener.hears_someone
+            if self._parrot and my_turn and self._watcher.visits.current:
                 self._speaker.say(Said("parrot", _as_words(utterance)))
         elif mode is Mode.GENERATION:
             self._described = None  # "what's this?"
@@ -125,18 +127,25 @@ class Mind:
         if scene is None or choice is None:
             self._answer([])
             return
-        self._watcher.gaze_at(scene.things[choice].figure)
-        self._answer(lexicon.name(view_sets[choice]) or lexicon.recognise(utterance))
+        figure = scene.things[choice].figure
+        self._answer(lexicon.name(view_sets[choice]) or lexicon.recognise(utterance), figure)
+        self._watcher.gaze_at(figure)
 
-    def _answer(self, items: Sequence[LexicalItem]) -> None:
+    def _answer(self, items: Sequence[LexicalItem], chosen: Figure | None = None) -> None:
         said = (
             Said("answer", tuple(item.phonemes for item in items), tuple(items)) if items else Said("answer", DONT_KNOW)
         )
         self._speaker.say(said)
-        self._board.post(answer=said)
-        self._board.note(f"Said {spell(said.words)}" if items else "Said: I don't know")
+        self._board.post(answer=said, chosen=chosen)
+        where = f", of the toy {_place(chosen)}" if chosen else ""  # a laptop has no gaze to point with
+        self._board.note(f"Said {spell(said.words)}{where}" if items else "Said: I don't know")
         if not items:
             self.show(State.DONT_KNOW)
+
+
+def _place(figure: Figure) -> str:
+    across, down = (int(2 * at / size) for at, size in zip(figure.centre, figure.picture_size, strict=True))
+    return f"at the picture's {('top', 'bottom')[down]} {('left', 'right')[across]}"
 
 
 def _as_words(utterance: Utterance) -> tuple[tuple[str, ...], ...]:

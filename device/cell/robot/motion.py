@@ -17,6 +17,7 @@ EASIEST_ELEVATION_DEG = 50.0
 WATCH_ELEVATION_DEG = 70.0
 WATCH_DISTANCE_M = 0.25  # the whole turntable is in the picture
 GAZE_DISTANCE_M = 0.18
+RETRY_S = 10.0  # looking for a missing controller takes seconds, and the camera is not watched meanwhile
 WAKING_SPEED = 0.4  # after a start or a stop, the joints may not be where they are thought to be
 
 # Offsets from the watching pose, as (base, shoulder, elbow, wrist). They are small: the camera is blind meanwhile.
@@ -48,7 +49,7 @@ class Motion:
         self._awake = self._has_moved = self._moving = False
         self._watching_pose = aim(settings, WATCH_ELEVATION_DEG)
         self._goal: Pose | None = None
-        self.still_since_s = crew.now()
+        self.still_since_s = self._retry_s = crew.now()
 
     @property
     def stopped(self) -> bool:
@@ -74,7 +75,7 @@ class Motion:
 
     def resume(self) -> None:
         if self._board.status.motors_stopped:
-            self._awake, self._goal = False, None
+            self._awake, self._goal, self._retry_s = False, None, self._crew.now()
             self._board.post(motors_stopped=False)
 
     def halt_for_fault(self) -> None:
@@ -115,12 +116,13 @@ class Motion:
         self.move(aim(self._settings, WATCH_ELEVATION_DEG, GAZE_DISTANCE_M, (x, y, z)))
 
     def _drive(self, move: Callable[[], object]) -> bool:
-        if self.stopped:
+        if self.stopped or self._crew.now() < self._retry_s:
             return False
         self._moving = True
         try:
             move()
         except PartError:  # its health says why
+            self._retry_s = self._crew.now() + RETRY_S
             self.halt_for_fault()
             return False
         finally:

@@ -101,7 +101,6 @@ class Robot:
 
     def mute(self, muted: bool = True) -> None:
         self._board.post(muted=muted)
-        self._board.note("The microphone is muted." if muted else "The microphone is on.")
         if not muted:
             self._mind.show(State.LISTENING)
 
@@ -165,6 +164,7 @@ class Robot:
         if self.status.listening != self._lit:
             self._lit = not self._lit
             self._body.panel.show_listening(self._lit)
+            self._board.note("Listening." if self._lit else "Not listening.")
         self._check_health()
         self._motion.hold()
         self.crew.doze(self._bell, TICK_S)

@@ -13,10 +13,12 @@ from cell.sight.mask import find_objects
 CRUMB_SHARE = 0.15  # of the largest toy's area; anything smaller is a crumb or a glint
 CLOSE_UP_MARGIN = 0.3  # of the toy's size, on each side: the mask needs backdrop all round
 CLOSE_UP_PX = 256
+OUTLINE_POINTS = 200
 GLIMPSE_STEP = 8  # pixels averaged each way, which takes the sensor's noise away
 CHANGE_LEVELS = 10  # of 255, in any cell of a glimpse
 SAME_COLOUR = 22.0  # in 8-bit Lab, lightness halved: shading moves a toy's mean less than this, and repainting more
 SAME_OUTLINE = 0.07  # of the toy's size: a mask's edge wavers less than this
+TOUCHING = 0.02  # of the picture's width
 AT_REST = 0.03  # of the picture's width, from one picture to the next
 
 
@@ -36,8 +38,7 @@ class Thing:
 
     @cached_property
     def _outline(self) -> NDArray[np.complex128]:
-        points = self.figure.outline[:: len(self.figure.outline) // 150 + 1] - self.figure.centre
-        return np.asarray(points @ [1, 1j])
+        return _points(self.figure) - complex(*self.figure.centre)
 
     def has_colour_of(self, other: "Thing") -> bool:
         """A test that holds from any side."""
@@ -87,6 +88,16 @@ class Scene:
         )
 
 
+def _points(figure: Figure) -> NDArray[np.complex128]:
+    return np.asarray(figure.outline[:: len(figure.outline) // OUTLINE_POINTS + 1] @ [1, 1j])
+
+
+def _is_clear(figure: Figure, figures: tuple[Figure, ...]) -> bool:
+    """Clear of the edge, and of any hand: the part of a toy that shows between fingers is not the toy."""
+    gaps = (np.abs(_points(figure)[:, None] - _points(other)).min() for other in figures if other.touches_edge)
+    return not figure.touches_edge and all(gap > TOUCHING * figure.picture_size[0] for gap in gaps)
+
+
 def read_scene(picture: Picture, before: Scene | None = None) -> Scene:
     """Find the toys. If nothing has changed since `before`, that scene is given back, at a tenth of the cost."""
     size = (picture.shape[1] // GLIMPSE_STEP, picture.shape[0] // GLIMPSE_STEP)
@@ -94,6 +105,6 @@ def read_scene(picture: Picture, before: Scene | None = None) -> Scene:
     if before and before.glimpse.shape == glimpse.shape and cv2.absdiff(before.glimpse, glimpse).max() < CHANGE_LEVELS:
         return before
     figures = tuple(find_objects(picture))
-    clear = sorted((each for each in figures if not each.touches_edge), key=lambda each: -each.area_share)
+    clear = sorted((each for each in figures if _is_clear(each, figures)), key=lambda each: -each.area_share)
     things = tuple(Thing(picture, each) for each in clear if each.area_share >= CRUMB_SHARE * clear[0].area_share)
     return Scene(figures, things, glimpse)

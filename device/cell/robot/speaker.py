@@ -9,7 +9,7 @@ from cell.body.parts import PartError, Voice
 from cell.robot.crew import Crew
 from cell.robot.status import Board, Said
 
-ECHO_S = 0.25  # a sound that starts this soon after the loudspeaker stops is the room's echo, or a slow sound card
+ECHO_S = 0.1  # beyond the voice's own allowance; a sound that starts sooner is an echo, however long it lasts
 IDLE_S = 1.0
 
 

@@ -61,6 +61,7 @@ class Status:
     utterance: Utterance | None = None
     said: Said | None = None
     answer: Said | None = None  # the last answer: what "right" and "wrong" refer to
+    chosen: Figure | None = None  # the toy that the last answer picked out, in the picture that it was found in
     health: Mapping[str, Health] = field(default_factory=dict)  # of each part, and of "memory"
     notes: tuple[str, ...] = ()  # the latest happenings in plain words, oldest first
 

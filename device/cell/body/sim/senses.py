@@ -12,6 +12,7 @@ from cell.body.settings import CameraSettings, VoiceSettings
 from cell.body.sim.part import SimulatedPart
 from cell.body.sim.room import Room
 from cell.body.sim.toys import Viewpoint, render
+from cell.body.sound.voice import TAIL_S
 from cell.hearing.phonemes import SAMPLE_RATE
 
 BLOCK_SAMPLES = 640
@@ -74,7 +75,7 @@ class SimulatedVoice(SimulatedPart):
         self._check()
         voice = self._settings
         samples = synthesise_phonemes(phrase, voice.voice, voice.words_per_minute, voice.pitch)
-        self._room.clock.sleep(self._room.play(samples * np.float32(voice.volume), self.delay_s))
+        self._room.clock.sleep(self._room.play(samples * np.float32(voice.volume), self.delay_s) + TAIL_S)
 
 
 class SimulatedPanel(SimulatedPart):

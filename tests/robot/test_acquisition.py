@@ -1,0 +1,166 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cell.body.sim.toys import Toy
+from cell.hearing.phonemes import SAMPLE_RATE
+from cell.robot.watcher import TOUR_DEG
+from cell.sight.mask import find_object
+
+RED_STAR, BLUE_FISH, RED_FISH = Toy("red", "star"), Toy("blue", "fish"), Toy("red", "fish")
+LONG = "now have a good look at this very nice thing that i have here for you"
+either_body = pytest.mark.parametrize("motors", [True, False], ids=["pi", "laptop"])
+
+
+@either_body
+def test_each_sentence_is_paired_with_the_toy_that_was_there(start, motors):
+    live = start(motors=motors)
+    for toy in (RED_STAR, BLUE_FISH, Toy("green", "ball")):
+        live.place(toy)
+        live.say(f"look at the {toy.name}")
+    assert live.colours() == ["red", "blue", "green"]
+    assert live.learner.event_count == 3
+
+
+def test_it_gathers_views_all_round_and_hears_while_it_moves(start):
+    live = start()
+    live.place(BLUE_FISH)
+    live.wait(1)
+    before_deg, length_s = live.sim.turntable.angle_deg, live.begin_saying(LONG)
+    live.wait(length_s)
+    assert live.sim.turntable.angle_deg > before_deg + 60
+    live.wait(12)
+    assert live.sim.turntable.angle_deg == pytest.approx(360)
+    ((sound, pictures),) = live.events()
+    assert len(sound) / SAMPLE_RATE == pytest.approx(length_s, abs=0.2)
+    assert len({picture.tobytes() for picture in pictures}) == len(TOUR_DEG)
+
+
+def test_it_hears_and_parrots_while_the_learner_thinks(start):
+    def slow_down(live):
+        consolidate = live.learner.consolidate
+        live.learner.consolidate = lambda: (live.wait(30), consolidate())[1]
+
+    live = start(motors=False, prepare=slow_down)
+    live.place(RED_STAR)
+    for _ in range(3):
+        live.say("look at the red star")
+    assert live.robot.status.state == "thinking"
+    assert len(live.spoken) == 3
+    assert live.colours() == ["red"] * 3
+
+
+@pytest.mark.parametrize("delay_s", [0, 0.6], ids=["prompt loudspeaker", "slow loudspeaker"])
+def test_it_parrots_what_it_heard_and_never_its_own_voice(start, delay_s):
+    live = start(motors=False)
+    live.sim.voice.delay_s = delay_s
+    live.place(RED_STAR)
+    live.say("look at the red star")
+    live.wait(10)
+    assert live.spoken == [" ".join(live.robot.status.utterance.phonemes)]
+    assert len(live.noted("Heard")) == len(live.events()) == 1
+
+
+@either_body
+def test_talk_over_an_empty_table_makes_no_event(start, motors):
+    live = start(motors=motors)
+    live.say("where did i leave it")
+    live.place(RED_STAR)
+    live.place()
+    live.say("it has all gone now")
+    live.wait(3)
+    assert live.events() == [] and live.spoken == []
+    assert len(live.noted("Not learned from")) == 2
+
+
+@either_body
+def test_a_hand_is_not_a_toy(start, motors):
+    live = start(motors=motors)
+    live.room.hand_mm = (0, 0)
+    live.wait(1)
+    live.say("look at my hand")
+    live.wait(10)
+    assert live.events() == []
+    assert live.sim.turntable.angle_deg == 0
+
+
+@pytest.mark.parametrize("hand_mm", [(0, 0), (60, -90)], ids=["on it", "beside it"])
+@pytest.mark.parametrize("stays", [True, False])
+def test_a_sentence_with_a_hand_in_the_picture_counts_only_if_the_toy_stays(start, hand_mm, stays):
+    live = start(motors=False, parrot=False)
+    live.place(RED_STAR)
+    live.room.hand_mm = hand_mm
+    live.say("and what have we here")
+    live.room.toys, live.room.hand_mm = live.room.toys if stays else (BLUE_FISH,), None
+    live.wait(3)
+    assert live.colours() == (["red"] if stays else [])
+
+
+@either_body
+def test_a_sentence_that_spans_a_swap_makes_no_event(start, motors):
+    live = start(motors=motors)
+    live.place(RED_STAR)
+    live.begin_saying(LONG)
+    live.wait(0.8)
+    live.place(BLUE_FISH)
+    live.wait(15)
+    assert live.events() == []
+
+
+def test_a_sentence_said_while_the_toy_is_put_down_counts(start):
+    live = start()
+    live.begin_saying("and here comes the big red star")
+    live.place(RED_STAR)
+    live.wait(3)
+    assert live.colours() == ["red"]
+
+
+@pytest.mark.parametrize("after_s", [3.0, 4.5, 6.0])
+def test_a_swap_that_the_moving_camera_misses_never_mixes_two_toys(start, after_s):
+    live = start(parrot=False)
+    live.place(Toy("red", "ball"))
+    live.begin_saying("a red ball")
+    live.wait(after_s)
+    live.room.toys = (replace(RED_FISH, shape="pencil"),)
+    live.wait(20)
+    live.say("a red pencil")
+    *balls, (_, pencils) = live.events()
+
+    def is_round(picture):
+        figure = find_object(picture)
+        return np.ptp(np.hypot(*(figure.outline - figure.centre).T)) < 0.2 * figure.box[2]
+
+    assert not any(map(is_round, pencils))
+    assert all(is_round(picture) for _, pictures in balls for picture in pictures)
+
+
+def test_two_toys_at_once_make_no_event(start):
+    live = start()
+    live.place(RED_STAR, BLUE_FISH)
+    live.say("look at the red star")
+    assert live.events() == []
+
+
+def test_a_muted_robot_hears_nothing_and_its_light_is_off(start):
+    live = start(motors=False)
+    live.place(RED_STAR)
+    assert live.sim.panel.lit
+    live.robot.mute()
+    live.say("this is private")
+    assert not live.sim.panel.lit and live.robot.status.utterance is None
+    live.robot.mute(False)
+    live.say("look at the red star")
+    assert live.sim.panel.lit
+    assert len(live.events()) == 1 and not live.sim.panel.lit
+
+
+def test_it_learns_in_a_noisy_room(start):
+    def turn_on_a_fan(live):
+        live.room.noise *= 25
+
+    live = start(prepare=turn_on_a_fan)
+    live.place(RED_STAR)
+    live.say("look at the red star")
+    live.say("what a nice red star")
+    assert live.colours() == ["red", "red"]

@@ -1,0 +1,108 @@
+"""The live loop: how soon it listens, what it costs when idle, and what the simulated robot learns.
+
+    python -m tools.benchmarks.loop [--seeds N] [--speech LESSON_FOLDER --noise FOLDER]
+
+With speech and noise, it also measures how well utterances are cut from the stream.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from cell import Learner
+from cell.files.sound import read_sound
+from cell.hearing.detector import Detector
+from cell.hearing.phonemes import SAMPLE_RATE
+from cell.robot.classroom import WAKING_S
+from cell.robot.exam import examine
+from tools.benchmarks.hearing import CELL
+from tools.benchmarks.live_lesson import audible, lines
+from tools.benchmarks.sound_room import sound_room
+
+IDLE_S = 20
+UTTERANCES = 10
+SLACK_S = 0.5  # an utterance is cut well if it is whole, in one piece, with no more than this added at each end
+CLIPPED_S = 0.16  # the detector's margin
+
+
+def processor_s(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def start_and_idle(microphone: str) -> str:
+    """A first run, with no memory yet. The camera and the motors are simulated, and their cost is counted."""
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        drivers = {"microphone": microphone, **dict.fromkeys(("camera", "voice", "arm", "turntable"), "sim")}
+        (home / "settings.toml").write_text("".join(f'[{part}]\ndriver = "{it}"\n' for part, it in drivers.items()))
+        if microphone != "sim":
+            stack.enter_context(sound_room())
+        began_s, environment = time.monotonic(), {**os.environ, "CELL_HOME": str(home)}
+        process = subprocess.Popen([*CELL, "run", "--no-script"], stdout=subprocess.PIPE, env=environment)
+        stack.enter_context(process)
+        stack.callback(process.terminate)
+        assert process.stdout
+        next(line for line in process.stdout if line.startswith(b"Listening"))
+        start = f"{time.monotonic() - began_s:.2f} s ({processor_s(process.pid):.2f} s of processor)"
+        time.sleep(WAKING_S)
+        before_s = processor_s(process.pid)
+        time.sleep(IDLE_S)
+        return f"listens after {start}; idle, {(processor_s(process.pid) - before_s) / IDLE_S:.1%} of a core"
+
+
+def lesson(seed: int) -> str:
+    began_s = time.process_time()
+    with Learner() as learner:
+        report = examine(learner, questions=20, seed=seed)
+    scores = ", ".join("{} {} of {}".format(ask, *report.score(ask)) for ask in ("name", "find"))
+    wrong = "".join(f"\n    {mark.ask} {mark.wanted}: {mark.got or '-'}" for mark in report.marks if not mark.right)
+    counts = f"{report.events} events, {len(report.learned)} terms in {len(report.words)} words"
+    return f"{counts}, {scores}; {time.process_time() - began_s:.0f} s of processor{wrong}"
+
+
+def cutting(folder: Path, noises: Path, below_db: float) -> str:
+    """Each noise in turn is played without a break under the same utterances."""
+    parts, spans = [np.zeros(4 * SAMPLE_RATE)], []
+    for event in lines(folder / "lesson.jsonl")[:UTTERANCES]:
+        sound, offset = read_sound(folder / event["audio"]), sum(map(len, parts))
+        start, end = audible(sound)[[0, -1]]
+        spans.append(((offset + start) / SAMPLE_RATE, (offset + end) / SAMPLE_RATE))
+        parts += [sound * 0.05 / sound[start:end].std(), np.zeros(SAMPLE_RATE)]
+    speech, well, heard, false, count = np.concatenate(parts), 0, 0, 0, 0
+    for path in sorted(noises.glob("*.opus")):
+        noise = np.resize(read_sound(path), len(speech))
+        stream = (speech + noise / noise.std() * 0.05 / 10 ** (below_db / 20)).astype(np.float32)
+        found = [(each.start / SAMPLE_RATE, each.end / SAMPLE_RATE) for each in Detector().feed(stream)]
+        for start, end in spans:
+            well += any(-CLIPPED_S < start - a < SLACK_S and -CLIPPED_S < b - end < SLACK_S for a, b in found)
+            heard += any(a < end and start < b for a, b in found)
+        false += sum(not any(a < end and start < b for start, end in spans) for a, b in found)
+        count += len(spans)
+    return f"of {count} utterances, {heard / count:.0%} heard and {well / count:.0%} cut well; {false} false"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=3, help="how many simulated lessons")
+    parser.add_argument("--speech", type=Path)
+    parser.add_argument("--noise", type=Path)
+    args = parser.parse_args()
+    print("simulated microphone:", start_and_idle("sim"), flush=True)
+    if shutil.which("pulseaudio"):
+        print("PyAudio:", start_and_idle("pyaudio"), flush=True)
+    for seed in range(args.seeds):
+        print(f"seed {seed}:", lesson(seed), flush=True)
+    for below_db in (20, 10) if args.speech and args.noise else ():
+        print(f"noise {below_db} dB below the speech:", cutting(args.speech, args.noise, below_db))
+
+
+if __name__ == "__main__":
+    main()
