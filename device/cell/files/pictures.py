@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from cell.errors import CellError
 from cell.sight.figure import Picture
@@ -20,7 +20,7 @@ MATTE_CONTRAST = 64  # levels; an object's pixels that are nearer than this to a
 
 
 def _eight_bit(pixels: NDArray[np.generic]) -> NDArray[np.uint8]:
-    """Full scale is 1 for fractions and 65,535 for 16 bits; wider types are taken to hold what their values suggest."""
+    """A type wider than a byte may hold fractions, or 8, 10, 12 or 16 bits: its largest value tells which."""
     if pixels.dtype == np.uint8:
         return np.asarray(pixels, np.uint8)
     levels = pixels.astype(np.float32)
@@ -30,7 +30,6 @@ def _eight_bit(pixels: NDArray[np.generic]) -> NDArray[np.uint8]:
     fractions = pixels.dtype.kind in "bf" and most < 2  # filters overshoot 1 a little
     if least < (-0.1 if fractions else -25) or most > 65535:
         raise CellError(f"the picture's values run from {least:g} to {most:g}; give 0 to 1, 0 to 255 or 0 to 65535")
-    # Cameras put 10 or 12 bits in 16.
     full_scale = 1 if fractions else next(top for top in (255, 1023, 4095, 65535) if most <= 1.1 * top)
     return np.asarray(np.clip(levels * (255 / full_scale) + 0.5, 0, 255), np.uint8)
 
@@ -42,7 +41,9 @@ def _flattened(colours: Picture, alpha: NDArray[np.uint8]) -> Picture:
     lost = (np.abs(solid[:, None] - MATTES).max(axis=2) < MATTE_CONTRAST).sum(axis=0)
     opacity = cv2.merge([alpha] * 3)
     matte = np.tile(MATTES[lost.argmin()], (*alpha.shape, 1))
-    return np.asarray(cv2.add(*(cv2.multiply(*pair, scale=1 / 255) for pair in ((colours, opacity), (matte, ~opacity)))))
+    return np.asarray(
+        cv2.add(*(cv2.multiply(*pair, scale=1 / 255) for pair in ((colours, opacity), (matte, ~opacity))))
+    )
 
 
 def as_picture(array: ArrayLike) -> Picture:
@@ -53,9 +54,13 @@ def as_picture(array: ArrayLike) -> Picture:
         raise CellError("the picture's rows differ in length") from error
     channels = 1 if pixels.ndim == 2 else pixels.shape[2] if pixels.ndim == 3 else 0
     if not 1 <= channels <= 4 or not pixels.size or pixels.dtype.kind not in "buif":
-        raise CellError(f"a picture is height x width x 1 to 4 numbers, not {pixels.dtype.name} of shape {pixels.shape}")
+        raise CellError(
+            f"a picture is height x width x 1 to 4 numbers, not {pixels.dtype.name} of shape {pixels.shape}"
+        )
     if pixels.shape[0] * pixels.shape[1] > MAX_MEGAPIXELS * 1e6:
-        raise CellError(f"the picture is {pixels.shape[1]} x {pixels.shape[0]}; the limit is {MAX_MEGAPIXELS} megapixels")
+        raise CellError(
+            f"the picture is {pixels.shape[1]} x {pixels.shape[0]}; the limit is {MAX_MEGAPIXELS} megapixels"
+        )
     planes = _eight_bit(pixels).reshape(*pixels.shape[:2], channels)
     colours = np.ascontiguousarray(planes[..., :3] if channels >= 3 else planes[..., :1].repeat(3, axis=2))
     if channels % 2 or planes[..., -1].min() == 255:
@@ -69,10 +74,11 @@ def _decoded(image: Image.Image) -> Picture:
         raise CellError(f"the picture is {image.width} x {image.height}; the limit is {limit} megapixels")
     if (factor := max(image.size) // ENOUGH_PX) > 1:
         image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
-    ImageOps.exif_transpose(image, in_place=True)
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I;16"):
         image = image.convert("I")
-    elif image.has_transparency_data and image.mode != "RGBA":
+    elif image.mode in ("LA", "PA") or "transparency" in image.info:
         image = image.convert("RGBA")
     elif image.mode not in ("RGB", "RGBA", "L", "I", "F"):
         image = image.convert("RGB")

@@ -73,7 +73,10 @@ def _fit_tone(samples: NDArray[np.float64]) -> Tone:
     whitening[1:, :3] = 32 / reach[:, None] * (axes @ OPPONENTS[1:]) / STEPS
     whitening[1:, 3] = 128 - 32 / reach * (saturation, 0)
     lightness = np.sort(samples[:, 0])
-    darkest, lightest = STEPS * (lightness[len(samples) // 32] - LIGHTNESS_MARGIN), STEPS * (lightness[-1 - len(samples) // 64] + LIGHTNESS_MARGIN)
+    darkest, lightest = (
+        STEPS * (lightness[len(samples) // 32] - LIGHTNESS_MARGIN),
+        STEPS * (lightness[-1 - len(samples) // 64] + LIGHTNESS_MARGIN),
+    )
     return Tone(whitening, darkest, lightest, saturation > VIVID)
 
 

@@ -8,6 +8,8 @@ from cell.sight.histograms import Floats, normalised, soft_bins
 
 # Red, orange, yellow, green, cyan, blue, purple, rose: the eye parts warm hues more finely than cool ones.
 HUES_DEG = (0, 30, 56, 125, 178, 218, 275, 325)
+# Dark orange and yellow are brown and olive, but dark green is still green, and may only be badly lit.
+_SHADE_SHARES = np.array([0.6, 0, 0, 0.6, 0.6, 0.6, 0.6, 0.6], np.float32)
 DARK_LEVEL = 30  # added to the value, so that noise in black has no saturation
 GREY_TO_HUED = (0.12, 0.3)  # saturation; white under a warm or cold lamp stays below it
 PALE_TO_VIVID = (0.3, 0.6)  # saturation: pink to red
@@ -45,4 +47,7 @@ def colour_histogram(pixels: NDArray[np.uint8]) -> Floats:
     hue, saturation, value = cv2.cvtColor(sample[None], cv2.COLOR_RGB2HSV)[0].T.astype(np.intp)
     tones = _TONE_SHARES.take(saturation // TONE_STEP * (256 // TONE_STEP) + value // TONE_STEP, axis=0)
     joint = _HUE_SHARES.take(hue, axis=1) @ tones
+    only_shade = joint[:, 0] * _SHADE_SHARES
+    joint[:, 0] -= only_shade
+    joint[:, 2] += only_shade
     return normalised(np.concatenate([joint[:, :3].ravel(), joint[:, 3:].sum(axis=0)]))

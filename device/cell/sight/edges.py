@@ -48,7 +48,9 @@ def add_camouflaged(picture: Picture, mask: MatLike) -> MatLike:
     """Add what sharp edges enclose, where colour missed much of it: a white cup on a white table."""
     grey = cv2.blur(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), (3, 3))
     roughness = cv2.absdiff(grey, cv2.blur(grey, (7, 7)))  # nothing on a ramp, so soft shadows have none
-    noise = max(cv2.mean(side)[0] for side in (roughness[2:6], roughness[-6:-2], roughness[:, 2:6], roughness[:, -6:-2]))
+    noise = max(
+        cv2.mean(side)[0] for side in (roughness[2:6], roughness[-6:-2], roughness[:, 2:6], roughness[:, -6:-2])
+    )
     edges = cv2.threshold(roughness, max(FAINT_EDGE, NOISE_FACTOR * noise), 255, cv2.THRESH_BINARY)[1]
     if cv2.countNonZero(edges & ~cv2.dilate(mask, _square(11))) <= 0.02 * cv2.countNonZero(mask):
         return mask

@@ -11,7 +11,7 @@ from cell.sight.histograms import Floats
 
 PRIOR_WEIGHT = 0.05  # of the usual spread; it decides only when both sides have one view
 NEAREST_EXEMPLARS = (0.5, 0.3, 0.2)  # weights; one lucky match should not decide
-COVERAGE_WEIGHT = 0.4
+COVERAGE_WEIGHT = 0.55  # its share of the geometric mean, given many views
 COVERAGE_VIEWS = 4  # with this many views, missing an exemplar's views counts half as much as it can
 
 
@@ -46,9 +46,8 @@ class NearestViews:
 
     unit: float  # in the levels of a stored row
     unit_per_spread: float = 0.0
-    usual_spread: float = 0.0
+    usual_spread: float = 0.0  # stands in when neither set has a second view
     least_spread: float = 0.0  # a still camera gives one view many times, which says nothing of the other sides
-    kind_unit: float = 1.0  # in units: pooled exemplars lie nearer than one set does
 
     def prepare(self, views: NDArray[np.uint8]) -> tuple[Floats, float]:
         rows = _stored(views)
@@ -84,5 +83,5 @@ class NearestViews:
         likeness = (np.sort(np.minimum.reduceat(gaps, starts, axis=1))[:, : len(weights)] @ weights).mean()
         coverage = np.sort(np.add.reduceat(gaps.min(axis=0), starts) / counts)[: len(weights)] @ weights
         share = COVERAGE_WEIGHT * len(rows) ** 2 / (len(rows) ** 2 + COVERAGE_VIEWS**2)
-        unit = self.kind_unit * self._unit(spread, len(rows), _spread(pool), len(pool))
+        unit = self._unit(spread, len(rows), _spread(pool), len(pool))
         return float(likeness ** (1 - share) * coverage**share / unit)

@@ -25,6 +25,13 @@ THUMBNAIL_PX = 64
 THUMBNAIL_QUALITY = 80
 THUMBNAIL_GREY = 208  # white and black objects both show on it
 
+# The units put 1 where distances within a kind give way to distances between kinds, as the benchmark shows.
+DEFAULT_METRICS: Mapping[Channel, NearestViews] = {
+    "shape": NearestViews(unit=60, unit_per_spread=0.5, usual_spread=150, least_spread=100),
+    "colour": NearestViews(unit=200),
+}
+PAPER_METRICS: Mapping[Channel, Metric] = {"shape": paper.BestMatches(unit=0.2), "colour": paper.BestMatches(unit=4.0)}
+
 
 def _thumbnail(picture: Picture, figure: Figure) -> bytes:
     """The object alone: nothing of the room behind it is kept."""
@@ -90,10 +97,7 @@ class Vision(ABC):
 
 
 class DefaultVision(Vision):
-    metrics: Mapping[Channel, NearestViews] = {
-        "shape": NearestViews(unit=60, unit_per_spread=0.5, usual_spread=150, least_spread=100),
-        "colour": NearestViews(unit=200),
-    }
+    metrics = DEFAULT_METRICS
 
     def _histograms(self, points: Points, patch: Patch) -> tuple[Floats, Floats]:
         shape = chord_histogram(points), bend_histogram(points), limb_histogram(patch), relief_histogram(patch)
@@ -102,11 +106,11 @@ class DefaultVision(Vision):
     def distance_to_kind(self, channel: Channel, one: ViewSet, exemplars: Sequence[ViewSet]) -> float:
         if not exemplars:
             return float("inf")
-        return self.metrics[channel].to_kind(one[channel], [exemplar[channel] for exemplar in exemplars])
+        return DEFAULT_METRICS[channel].to_kind(one[channel], [exemplar[channel] for exemplar in exemplars])
 
 
 class PaperVision(Vision):
-    metrics: Mapping[Channel, Metric] = {"shape": paper.BestMatches(unit=0.2), "colour": paper.BestMatches(unit=2.0)}
+    metrics = PAPER_METRICS
 
     def _histograms(self, points: Points, patch: Patch) -> tuple[Floats, Floats]:
         return paper.shape_histogram(points), paper.chromaticity_histogram(patch.pixels())

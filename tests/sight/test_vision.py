@@ -1,0 +1,151 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from cell.sight.mask import find_objects
+from cell.sight.view_set import CHANNELS, ViewSet
+from cell.sight.vision import DEFAULT_VISION, MAX_VIEWS, PAPER_VISION
+from tests.sight.drawing import BLUE, MAT, OUTLINES, RED, scene, silhouette
+
+either_vision = pytest.mark.parametrize("vision", [DEFAULT_VISION, PAPER_VISION], ids=["default", "paper"])
+EMPTY = scene(np.zeros((240, 320), bool))
+
+
+def see(shape, paint=RED, backdrop=MAT, vision=DEFAULT_VISION, **pose):
+    return vision.see([scene(silhouette(shape, **pose), paint, backdrop)])
+
+
+def distance(channel, one, other, vision=DEFAULT_VISION):
+    return vision.distances(channel, one, [other])[0]
+
+
+def random_sets(vision, counts):
+    rng, model = np.random.default_rng(0), see("star", vision=vision)
+    return [ViewSet(*(rng.integers(0, 256, (n, model[c].shape[1]), np.uint8) for c in CHANNELS)) for n in counts]
+
+
+@either_vision
+def test_shape_ignores_position_size_rotation_and_paint(vision):
+    taught = [see(shape, vision=vision) for shape in OUTLINES]
+    for place, shape in enumerate(OUTLINES):
+        moved = see(shape, (25, 25, 25), vision=vision, centre=(215, 90), radius=48, turn_deg=117)
+        distances = vision.distances("shape", moved, taught)
+        assert distances.argmin() == place
+        if vision is DEFAULT_VISION:
+            assert distances[place] < 0.7
+            assert np.delete(distances, place).min() > 1
+
+
+def test_shape_sees_what_lies_inside_the_outline():
+    y, x = np.indices((240, 320))
+    stripes = (0.8 + 0.2 * np.sin(x / 3))[..., None] * RED
+    dome = (1 - ((x - 160) ** 2 + (y - 120) ** 2) / 10000)[..., None] * RED
+    striped, domed = see("disc", stripes), see("disc", dome)
+    assert distance("shape", striped, domed) > 2 * distance("shape", striped, see("disc", stripes[..., ::-1]))
+
+
+def test_everyday_colours_are_all_different_whatever_the_shape():
+    paints = [RED, BLUE, (245, 130, 20), (240, 215, 40), (40, 160, 60), (125, 45, 170), (255, 175, 190), (110, 65, 30)]
+    paints += [(245, 245, 245), (125, 125, 125), (20, 20, 22)]
+    discs = [see("disc", paint, (30, 205, 205)) for paint in paints]
+    assert min(distance("colour", *pair) for pair in itertools.combinations(discs, 2)) > 1
+    for disc, paint in zip(discs, paints, strict=True):
+        assert distance("colour", disc, see("star", paint, (30, 205, 205))) < 0.3
+
+
+@pytest.mark.parametrize("paint", [RED, BLUE, (40, 160, 60)])
+def test_a_colour_is_the_same_in_dimmer_light(paint):
+    assert distance("colour", see("disc", paint), see("disc", np.multiply(paint, 0.6))) < 0.8
+
+
+@either_vision
+def test_pictures_with_no_object_are_left_out(vision):
+    assert vision.see([]) is None
+    assert vision.see([EMPTY]) is None
+    assert len(vision.see([EMPTY, scene(silhouette("bar")), EMPTY]).shape) == 1
+
+
+def test_a_long_sweep_is_thinned_evenly():
+    views = random_sets(DEFAULT_VISION, [1] * 100)
+    joined = DEFAULT_VISION.join(views)
+    assert len(joined.shape) == len(joined.colour) == MAX_VIEWS
+    assert (joined.shape[[0, -1]] == np.vstack([views[0].shape, views[-1].shape])).all()
+
+
+def test_the_thumbnail_shows_nothing_of_the_room():
+    jpeg = see("star", RED, (50, 150, 70)).thumbnail
+    thumbnail = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)[..., ::-1].astype(int)
+    assert thumbnail.shape == (64, 64, 3)
+    assert thumbnail[32, 32] == pytest.approx(RED, abs=15)
+    assert np.ptp(thumbnail[0, 0]) < 20
+    assert (thumbnail[..., 1] - thumbnail[..., 0]).max() < 50
+
+
+def test_describes_one_object_among_several():
+    picture = scene(silhouette("star", (240, 120), 55), BLUE, scene(silhouette("disc", (80, 120), 55)))
+    disc, star = (DEFAULT_VISION.describe(picture, f) for f in sorted(find_objects(picture), key=lambda f: f.centre))
+    for channel in CHANNELS:
+        assert distance(channel, star, see("star", BLUE)) < 0.7 < 1 < distance(channel, disc, see("star", BLUE))
+
+
+@either_vision
+def test_any_picture_at_all_is_described_or_left_out(vision):
+    rng = np.random.default_rng(1)
+    for _ in range(60):
+        picture = np.full((*rng.integers(16, 400, 2), 3), rng.integers(0, 256, 3), np.uint8)
+        for _ in range(rng.integers(1, 6)):
+            ends = rng.integers(0, picture.shape[1::-1], (2, 2)).tolist()
+            cv2.line(picture, *ends, rng.integers(0, 256, 3).tolist(), int(rng.choice([1, 2, 3, 5, 40])))
+        with np.errstate(all="raise", under="ignore"):
+            if view_set := vision.see([picture]):
+                assert all(0 <= distance(channel, view_set, view_set, vision) < 1e-3 for channel in CHANNELS)
+
+
+@either_vision
+@pytest.mark.parametrize("channel", CHANNELS)
+def test_distances_are_symmetric_and_the_same_in_any_batch(vision, channel):
+    sets = random_sets(vision, [1, 1, 2, 3, 8, 15, 15] + [32] * 9)
+    table = np.array([vision.distances(channel, one, sets) for one in sets])
+    assert table.dtype == np.float32
+    assert (table == table.T).all()
+    assert table[4].tolist() == [distance(channel, sets[4], other, vision) for other in sets]
+    assert table[0].tolist() == [distance(channel, sets[0], other, vision) for other in sets]
+
+
+@either_vision
+def test_a_gallery_follows_its_additions_and_removals(vision):
+    rng = np.random.default_rng(2)
+    one, *sets = random_sets(vision, rng.integers(1, 9, 60))
+    gallery, kept = vision.gallery(), []
+    assert len(gallery.distances("shape", one)) == 0
+    for view_set in sets:
+        gallery.add(view_set)
+        kept.append(view_set)
+        if len(kept) > 12:
+            chosen = rng.permutation(len(kept))[: rng.integers(9, 13)]
+            gallery.keep(chosen)
+            kept = [kept[place] for place in chosen]
+        assert len(gallery) == len(kept)
+        assert (gallery.distances("shape", one) == vision.distances("shape", one, kept)).all()
+
+
+def test_a_kind_must_be_matched_from_all_its_sides():
+    """A cylinder is a disc from its end: one such view may be a cylinder, but a thing that is always a disc is not."""
+    discs = [see("disc", radius=radius) for radius in range(50, 90, 5)]
+    bars = [see("bar", turn_deg=turn_deg) for turn_deg in range(0, 90, 20)]
+    cylinder = DEFAULT_VISION.join([see("disc", BLUE, radius=40), *bars[:3]])
+
+    def from_cylinders(views):
+        return DEFAULT_VISION.distance_to_kind("shape", DEFAULT_VISION.join(views), [cylinder])
+
+    assert from_cylinders([*discs[:3], *bars]) < 0.5
+    assert from_cylinders(discs[:1]) < 0.5
+    assert from_cylinders(discs) > 2 * from_cylinders([*discs[:3], *bars])
+    assert from_cylinders([see("star")]) > 1
+
+
+@either_vision
+def test_nothing_is_near_a_kind_with_no_exemplars(vision):
+    assert vision.distance_to_kind("shape", see("bar", vision=vision), []) == np.inf
