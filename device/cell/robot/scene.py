@@ -34,7 +34,7 @@ class Thing:
         left, top, width, height = self.figure.box
         stencil = self.figure.stencil
         patch = cv2.resize(self.picture[top : top + height, left : left + width], stencil.shape[::-1])
-        return np.array(cv2.mean(cv2.cvtColor(patch, cv2.COLOR_RGB2Lab), stencil))[:3] * [0.5, 1, 1]
+        return np.asarray(np.multiply(cv2.mean(cv2.cvtColor(patch, cv2.COLOR_RGB2Lab), stencil)[:3], [0.5, 1, 1]))
 
     @cached_property
     def _outline(self) -> NDArray[np.complex128]:

@@ -15,7 +15,7 @@ from cell.body.sim.toys import Toy, photograph
 from cell.hearing.features import Floats
 from cell.sight.figure import Picture
 
-VOICES = ("en-us", "en-us+m3", "en-us+f3")
+VOICES = ("en-us+m3", "en-us+edward", "en-us+f2")  # of three dozen tried, among those that the network hears best
 WORDS_PER_MINUTE = (135, 160)
 FRAMES = (
     "look at the {}",

@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+
+from cell import Learner
+from cell.body.parts import Button
+from cell.body.sim.teacher import Teacher
+from cell.body.sim.toys import Toy, toy_box
+from cell.robot.exam import Marker
+from cell.robot.motion import GESTURES
+from cell.robot.status import Mode, State
+
+TOYS = toy_box(shapes=3, colours=3)
+UNSEEN = Toy("yellow", "fish")
+VOICE = Teacher().voices[:1]
+
+
+def taught(colour_first=True):
+    learner = Learner()
+    for showing in Teacher(colour_first=colour_first, voices=VOICE).lesson([t for t in TOYS if t != UNSEEN], 48):
+        learner.learn(showing.sound, showing.pictures)
+    learner.consolidate()
+    return learner
+
+
+@pytest.fixture(scope="module")
+def learner():
+    with taught() as learner:
+        yield learner
+
+
+def terms(learner, said):
+    marker = Marker(learner, {term for toy in TOYS for term in (toy.colour, toy.shape)}, VOICE)
+    return [marker.term(item) for item in said.items]
+
+
+def watch_arm(live):
+    """The poses that the arm is sent to, as offsets from where it is now."""
+    poses, home, move = [], live.sim.arm.pose, live.sim.arm.move
+
+    def noting(pose, speed=1.0):
+        poses.append(tuple(np.subtract(pose, home).round()))
+        return move(pose, speed)
+
+    live.sim.arm.move = noting
+    return poses
+
+
+@pytest.mark.parametrize("motors", [True, False], ids=["pi", "laptop"])
+def test_it_describes_a_pair_that_it_never_saw_and_again_when_asked(start, learner, motors):
+    live, before = start(learner=learner, motors=motors, mode=Mode.GENERATION), learner.event_count
+    said = live.classroom.ask_name(UNSEEN)
+    assert terms(learner, said) == ["yellow", "fish"]
+    live.wait(10)
+    live.say("what is this")
+    live.wait(10)
+    assert live.spoken == [" ".join(phoneme for item in said.items for phoneme in item.phonemes)] * 2
+    assert live.events() == [] and learner.event_count == before
+
+
+def test_it_describes_in_the_order_that_it_was_taught(start):
+    with taught(colour_first=False) as learner:
+        live = start(learner=learner, mode=Mode.GENERATION)
+        assert terms(learner, live.classroom.ask_name(UNSEEN)) == ["fish", "yellow"]
+        live.close()
+
+
+def test_it_turns_its_gaze_to_the_toy_asked_for_and_describes_it(start, learner):
+    live = start(learner=learner, mode=Mode.UNDERSTANDING)
+    live.classroom.teacher.voices = VOICE
+    toys = [Toy("red", "star"), Toy("yellow", "star"), Toy("blue", "ball"), UNSEEN]
+    for toy in toys:
+        assert live.classroom.ask_for(toys, f"find the {toy.name} please").name == toy.name
+        assert terms(learner, live.robot.status.answer) == [toy.colour, toy.shape]
+    assert len(live.noted("Heard")) == len(toys)  # and not its own answers
+
+
+@pytest.mark.parametrize("mode", [Mode.GENERATION, Mode.UNDERSTANDING])
+def test_it_says_that_it_does_not_know_and_shakes_its_head(start, mode):
+    live = start(mode=mode)
+    poses = watch_arm(live)
+    live.place(UNSEEN)
+    if mode is Mode.UNDERSTANDING:
+        live.say("where is the fish")
+    live.wait(5)
+    assert live.spoken == ["AY D OW N T N OW"]
+    assert poses[-3:] == [*GESTURES[State.DONT_KNOW], (0, 0, 0, 0)]
+
+
+def test_it_nods_at_a_new_word(start):
+    live = start(parrot=False)
+    live.classroom.teacher.voices = VOICE
+    poses = watch_arm(live)
+    for action in live.classroom.lesson(TOYS, 30):
+        action()
+    assert live.noted("New word") and set(GESTURES[State.NEW_WORD]) <= set(poses)
+
+
+def test_it_looks_aside_while_it_thinks_for_long(start):
+    live = start()
+    poses, consolidate = watch_arm(live), live.learner.consolidate
+    live.learner.consolidate = lambda: (live.wait(3), consolidate())[1]
+    live.place(UNSEEN)
+    live.say("look at the yellow fish")
+    live.wait(15)
+    assert set(GESTURES[State.THINKING]) <= set(poses)
+
+
+def test_the_mode_button_goes_round_the_modes_and_it_says_which_and_looks_up(start):
+    live = start()
+    poses, modes = watch_arm(live), []
+    for _ in Mode:
+        live.sim.panel.press(Button.MODE)
+        live.wait(3)
+        modes.append(live.robot.status.mode)
+    assert modes == [Mode.GENERATION, Mode.UNDERSTANDING, Mode.ACQUISITION]
+    assert live.spoken == ["SH OW M IY", "AE S K M IY", "T IY CH M IY"]
+    assert poses == [*GESTURES[State.LISTENING], (0, 0, 0, 0)] * 3
+
+
+def test_wrong_and_right_move_the_confidence_of_the_words_just_said_once_an_answer(start, learner):
+    live = start(learner=learner, mode=Mode.GENERATION)
+
+    def press(button):
+        before = {item.id: item.confidence for item in learner.lexicon()}
+        live.sim.panel.press(button)
+        live.wait(1)
+        return {item.id: np.sign(item.confidence - before[item.id]) for item in learner.lexicon()}
+
+    assert not any(press(Button.WRONG).values())
+    for button, sign in ((Button.WRONG, -1), (Button.RIGHT, 1)):
+        live.place()
+        said = {item.id for item in live.classroom.ask_name(Toy("red", "ball")).items}
+        assert {id: change for id, change in press(button).items() if change} == dict.fromkeys(said, sign) != {}
+        assert not any(press(button).values())
