@@ -84,7 +84,7 @@ class ArmSettings:
     pins: tuple[Pin, Pin, Pin, Pin] = (12, 13, 18, 19)  # gpio
     i2c_bus: Annotated[int, Range(0, 31)] = 1  # pca9685, on its channels 0 to 3
     i2c_address: Annotated[int, Range(0x40, 0x7F)] = 0x40
-    power_pin: Annotated[int, Range(-1, 27)] = -1  # gpio and pca9685: high while the servos have power; -1 for none
+    power_pin: Annotated[int, Range(-1, 27)] = 24  # gpio and pca9685: low while the servos lack power; -1 for none
     base: Joint = Joint(-80, 80, 0, 700, 2300)
     shoulder: Joint = Joint(10, 170, 110, 700, 2300)
     elbow: Joint = Joint(-165, -5, -160, 700, 2300)

@@ -1,20 +1,18 @@
 """Reading and writing the settings as one TOML file."""
 
 import dataclasses
-import difflib
-import math
+import json
 import tomllib
-import typing
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
-
-import tomli_w
+from typing import Any
 
 from cell.body.settings import Settings
+from cell.body.settings_check import plain_name, settings_from
 from cell.errors import CellError
 from cell.files import places
 from cell.files.atomic import write_atomically
+
+MAX_BYTES = 100_000
 
 
 def default_path() -> Path:
@@ -26,18 +24,52 @@ def load_settings(path: Path | None = None) -> Settings:
     if path is None and not default_path().exists():
         return Settings()
     path = path or default_path()
+    text = _read(path)
     try:
-        settings: Settings = _merge(Settings(), tomllib.loads(path.read_text("utf-8-sig")), "")
-    except ValueError as error:
+        return settings_from(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise CellError(f'{path}: {error}; settings look like driver = "sim", gain = 1.5 and enabled = true') from error
+    except (ValueError, RecursionError) as error:
         raise CellError(f"{path}: {error}") from error
-    return settings
 
 
-def _merge(defaults: Any, table: Any, prefix: str) -> Any:
-    return dataclasses.replace(
-        defaults,
-        **{
-            key: _merge(getattr(defaults, key), value, "") if isinstance(value, dict) else value
-            for key, value in table.items()
-        },
-    )
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+        if len(raw) > MAX_BYTES:
+            raise CellError(f"{path}: a settings file may have at most {MAX_BYTES:,} bytes")
+        return raw.decode(json.detect_encoding(raw))
+    except OSError as error:
+        raise CellError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise CellError(f"{path}: byte {error.start} is not Unicode text; save the file as UTF-8") from error
+
+
+def save_settings(settings: Settings, path: Path | None = None) -> None:
+    """Write what differs from the file, whole or not at all. The owner's comments and layout are kept."""
+    import tomlkit
+
+    path = path or default_path()
+    before, text = (load_settings(path), _read(path)) if path.exists() else (Settings(), "")
+    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    _update(document, dataclasses.asdict(before), dataclasses.asdict(settings))
+    text = tomlkit.dumps(document)
+    try:
+        settings_from(tomllib.loads(text))
+    except ValueError as error:
+        raise CellError(f"{path} is unchanged, since {error}") from error
+    write_atomically(path.resolve(), text.encode())
+
+
+def _update(table: Any, before: dict[str, Any], after: dict[str, Any]) -> None:
+    spelled = {plain_name(key): key for key in table}
+    for name, value in after.items():
+        if value != before[name]:
+            key = spelled.get(name, name)
+            if isinstance(value, dict):
+                if key not in table:
+                    table[key] = {}
+                _update(table[key], before[name], value)
+            else:
+                table[key] = value

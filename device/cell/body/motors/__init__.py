@@ -1,0 +1,1 @@
+"""The arm and the turntable, and the boards that drive them."""
