@@ -99,3 +99,8 @@ def test_an_arm_reaching_in_touches_the_edge_and_is_not_the_main_object(centre, 
     assert toy.centre == pytest.approx((130, 110), abs=2)
     assert toy.edge_share == 0
     assert 0.03 < arm.edge_share < 0.15
+
+
+def test_the_corners_alone_are_enough_backdrop():
+    disc = silhouette("disc", (64, 64), 83, size=(128, 128))
+    assert overlap(find_object(scene(disc, RED, BLACK)).mask, disc) > 0.95

@@ -131,19 +131,24 @@ def test_a_gallery_follows_its_additions_and_removals(vision):
         assert (gallery.distances("shape", one) == vision.distances("shape", one, kept)).all()
 
 
-def test_a_kind_must_be_matched_from_all_its_sides():
-    """A cylinder is a disc from its end: one such view may be a cylinder, but a thing that is always a disc is not."""
-    discs = [see("disc", radius=radius) for radius in range(50, 90, 5)]
-    bars = [see("bar", turn_deg=turn_deg) for turn_deg in range(0, 90, 20)]
-    cylinder = DEFAULT_VISION.join([see("disc", BLUE, radius=40), *bars[:3]])
+def test_a_kind_is_matched_as_a_whole_once_there_are_views_enough():
+    other_sides = [see(shape) for shape in ("bar", "boot", "star")]
+    rng = np.random.default_rng(0)
+    disc = see("disc")
+    # Round from every side, though no two views are quite the same.
+    rounds = [
+        ViewSet(np.clip(disc.shape + rng.normal(0, 4, disc.shape.shape), 0, 255).astype(np.uint8), disc.colour)
+        for _ in range(12)
+    ]
+    round_from_one_side = DEFAULT_VISION.join([see("disc", BLUE, radius=40), *other_sides])
 
-    def from_cylinders(views):
-        return DEFAULT_VISION.distance_to_kind("shape", DEFAULT_VISION.join(views), [cylinder])
+    def from_kind(views):
+        return DEFAULT_VISION.distance_to_kind("shape", DEFAULT_VISION.join(views), [round_from_one_side])
 
-    assert from_cylinders([*discs[:3], *bars]) < 0.5
-    assert from_cylinders(discs[:1]) < 0.5
-    assert from_cylinders(discs) > 2 * from_cylinders([*discs[:3], *bars])
-    assert from_cylinders([see("star")]) > 1
+    assert from_kind([rounds[0], *other_sides]) < 0.5
+    assert from_kind(rounds[:1]) < 0.7
+    assert from_kind(rounds[:1] * 12) < 0.7  # a still camera
+    assert from_kind(rounds) > 1
 
 
 @either_vision

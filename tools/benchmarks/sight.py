@@ -141,7 +141,7 @@ def report_time(label: str, action: Callable[[], object], repeats: int = 50) -> 
 def report_speed(folder: Path, objects: Objects) -> None:
     paths = sorted(folder.glob("photos/*/*.jpg"))[::155]
     report_time(f"read and see {len(paths)} photographs", lambda: DEFAULT_VISION.see(map(read_picture, paths)), 10)
-    frame = np.asarray(cv2.resize(read_picture(paths[5]), (640, 480)))
+    frame = np.asarray(cv2.resize(read_picture(paths[5]), (640, 480)), np.uint8)
     report_time("see a 640 x 480 frame", lambda: DEFAULT_VISION.see([frame]))
     empty = rng.integers(170, 180, (480, 640, 3), np.uint8)
     report_time("look at an empty table", lambda: find_object(empty))

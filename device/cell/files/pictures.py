@@ -3,7 +3,6 @@
 import warnings
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
@@ -39,11 +38,8 @@ def _flattened(colours: Picture, alpha: NDArray[np.uint8]) -> Picture:
     step = max(alpha.shape) // 64 + 1
     solid = colours[::step, ::step][alpha[::step, ::step] > 127].astype(np.int16)
     lost = (np.abs(solid[:, None] - MATTES).max(axis=2) < MATTE_CONTRAST).sum(axis=0)
-    opacity = cv2.merge([alpha] * 3)
-    matte = np.tile(MATTES[lost.argmin()], (*alpha.shape, 1))
-    return np.asarray(
-        cv2.add(*(cv2.multiply(*pair, scale=1 / 255) for pair in ((colours, opacity), (matte, ~opacity))))
-    )
+    matte = Image.new("RGB", alpha.shape[::-1], tuple(MATTES[lost.argmin()].tolist()))
+    return np.asarray(Image.composite(Image.fromarray(colours), matte, Image.fromarray(alpha)))
 
 
 def as_picture(array: ArrayLike) -> Picture:

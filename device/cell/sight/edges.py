@@ -2,24 +2,21 @@
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
 from cell.sight.figure import Picture
+from cell.sight.morphology import Mask, between, grown, shrunk
 
 FRINGE_PX = 4  # how far blur and JPEG spread an object's colour
-FRINGE_SHARE = 0.35  # the true edge is about half-way up the local contrast
+FRINGE_SHARE = 0.35  # of the local contrast: the true edge is half-way up, but a rim is often shaded
 CLEAR_CONTRAST = 42  # levels from the backdrop at which a pixel is no fringe, whatever lies beside it
 FAINT_EDGE = 3  # levels by which a pixel differs from its surroundings, at the least
 NOISE_FACTOR = 5  # times the mean roughness of the picture's roughest side
+MIN_STRAY_EDGE = 0.02  # of the mask's area; with fewer edges outside it, colour has found everything
 MIN_SEEN_SHARE = 0.5  # of what runs out of the picture, as the table's own edges and texture do
 MAX_SEEN_SHARE = 0.7  # when colour finds less than this of what edges enclose, the object matches the backdrop
 
 
-def _square(side_px: int) -> MatLike:
-    return np.ones((side_px, side_px), np.uint8)
-
-
-def trim_fringe(picture: Picture, mask: MatLike) -> MatLike:
+def trim_fringe(picture: Picture, mask: Mask) -> Mask:
     """Drop the rim of a mask where it is only the object's blur, so that thin parts and gaps keep their width."""
     left, top, width, height = cv2.boundingRect(mask)
     if not width:
@@ -34,30 +31,30 @@ def trim_fringe(picture: Picture, mask: MatLike) -> MatLike:
     ground = cv2.divide(total, cv2.merge([weight] * 3), scale=255 / reach[0] ** 2, dtype=cv2.CV_8U)
     red, green, blue = cv2.split(cv2.absdiff(pixels, ground))
     contrast = cv2.max(cv2.max(red, green), blue)
-    around = _square(2 * FRINGE_PX + 1)
-    needed = cv2.convertScaleAbs(cv2.dilate(contrast, around), alpha=FRINGE_SHARE)
-    fringe = cv2.compare(contrast, np.minimum(needed, CLEAR_CONTRAST), cv2.CMP_LT)
+    needed = cv2.convertScaleAbs(grown(contrast, FRINGE_PX), alpha=FRINGE_SHARE)
+    fringe = np.asarray(cv2.compare(contrast, np.minimum(needed, CLEAR_CONTRAST), cv2.CMP_LT), np.uint8)
     for _ in range(FRINGE_PX):  # from the outside in, so that no crack opens behind a sound rim
-        outside |= cv2.dilate(outside, _square(3)) & fringe
+        outside |= grown(outside, 1) & fringe
     trimmed = mask.copy()
     trimmed[window] = ~outside
     return trimmed
 
 
-def add_camouflaged(picture: Picture, mask: MatLike) -> MatLike:
+def add_camouflaged(picture: Picture, mask: Mask) -> Mask:
     """Add what sharp edges enclose, where colour missed much of it: a white cup on a white table."""
     grey = cv2.blur(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), (3, 3))
     roughness = cv2.absdiff(grey, cv2.blur(grey, (7, 7)))  # nothing on a ramp, so soft shadows have none
     noise = max(
         cv2.mean(side)[0] for side in (roughness[2:6], roughness[-6:-2], roughness[:, 2:6], roughness[:, -6:-2])
     )
-    edges = cv2.threshold(roughness, max(FAINT_EDGE, NOISE_FACTOR * noise), 255, cv2.THRESH_BINARY)[1]
-    if cv2.countNonZero(edges & ~cv2.dilate(mask, _square(11))) <= 0.02 * cv2.countNonZero(mask):
+    edges = ~between(roughness, (0,), (int(max(FAINT_EDGE, NOISE_FACTOR * noise)),))
+    if cv2.countNonZero(edges & ~grown(mask, 5)) <= MIN_STRAY_EDGE * cv2.countNonZero(mask):
         return mask
-    walls = cv2.dilate(edges | mask, _square(5))
+    walls = grown(edges | mask, 2)
     enclosed = np.zeros_like(mask)
     cv2.drawContours(enclosed, cv2.findContours(walls, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (255,), -1)
-    enclosed = cv2.dilate(cv2.erode(enclosed, _square(17)), _square(7))
+    # Lines that enclose nothing vanish, and what is left shrinks back from the wall's outside to the edge itself.
+    enclosed = grown(shrunk(enclosed, 8), 3)
     completed = mask.copy()
     for contour in cv2.findContours(enclosed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(contour)

@@ -27,4 +27,4 @@ def normalised(counts: NDArray[np.number]) -> Floats:
 
 def as_row(shares: Floats) -> NDArray[np.uint8]:
     """Square roots, 255 for a share of 1. Euclidean distance between rows is then Hellinger's between histograms."""
-    return np.minimum(np.sqrt(shares) * 255 + 0.5, 255).astype(np.uint8)
+    return np.asarray(np.minimum(np.sqrt(shares) * 255 + 0.5, 255), np.uint8)

@@ -13,8 +13,13 @@ from cell.sight.histograms import Floats, normalised, soft_bins
 
 PATCH_SIDE_PX = 56  # every object is scaled to the area of a square with this side
 THICKNESS_BINS, RADIUS_BINS = 9, 5
+ROOT_THICKNESSES = (0.125, 0.69)  # square roots of depth over the side: from a stalk's to nearly a disc's
+RADII = (0.2, 1.9)  # in radii of gyration
+LEAST_CREASE = 0.15  # the staircase of pixels folds the depth by less than this
 RELIEF_BLURS_PX = (0.8, 2.0)
 FORM_BINS, STRENGTH_BINS = 5, 3
+FORMS = (-1.2, 1.2)  # radians, from a light spot to a dark one
+LOG_STRENGTHS = (-0.7, 1.6)  # from half the mean to five times it
 FAINT_RELIEF = 0.3  # grey levels; twice what a camera's noise gives on a flat surface
 RIM_PX = 1.5  # this much of the rim is partly backdrop
 
@@ -51,15 +56,15 @@ def standard_patch(cutout: Picture, stencil: NDArray[np.uint8]) -> Patch:
 
 def limb_histogram(patch: Patch) -> Floats:
     """Along the medial axis: how thick the object is, by how far that place is from its centre."""
-    crease = -cv2.Laplacian(cv2.GaussianBlur(patch.depth, (3, 3), 0), -1).ravel() - np.float32(0.15)
+    crease = -cv2.Laplacian(cv2.GaussianBlur(patch.depth, (3, 3), 0), -1).ravel() - np.float32(LEAST_CREASE)
     on_axis = np.flatnonzero((crease > 0) & (patch.depth.ravel() > 0))
     moments = cv2.moments((patch.depth > 0).view(np.uint8))
     area = max(moments["m00"], 1)
     y, x = np.divmod(on_axis, patch.depth.shape[1])
     radius = np.hypot(x - moments["m10"] / area, y - moments["m01"] / area)
     radius /= math.sqrt((moments["mu20"] + moments["mu02"]) / area + 1)
-    thickness = soft_bins(np.sqrt(patch.depth.ravel()[on_axis] / PATCH_SIDE_PX), 0.125, 0.69, THICKNESS_BINS)
-    return normalised((thickness * crease[on_axis]) @ soft_bins(radius, 0.2, 1.9, RADIUS_BINS).T)
+    thickness = soft_bins(np.sqrt(patch.depth.ravel()[on_axis] / PATCH_SIDE_PX), *ROOT_THICKNESSES, THICKNESS_BINS)
+    return normalised((thickness * crease[on_axis]) @ soft_bins(radius, *RADII, RADIUS_BINS).T)
 
 
 def _grey_without_backdrop(patch: Patch) -> MatLike:
@@ -88,8 +93,8 @@ def relief_histogram(patch: Patch) -> Floats:
     strength = np.sqrt(bowl * bowl + twist * twist) + np.float32(1e-3)
     count = len(patch.core)
     weight = strength / strength.sum(axis=1, keepdims=True)
-    form = soft_bins(np.arctan2(bowl, twist), -1.2, 1.2, FORM_BINS)  # Koenderink's shape index
-    prominence = soft_bins(np.log(weight * np.float32(count)), -0.7, 1.6, STRENGTH_BINS)
+    form = soft_bins(np.arctan2(bowl, twist), *FORMS, FORM_BINS)  # Koenderink's shape index
+    prominence = soft_bins(np.log(weight * np.float32(count)), *LOG_STRENGTHS, STRENGTH_BINS)
     shares = (form * weight[:, None]) @ prominence.swapaxes(1, 2)
     quartile = float(np.partition(strength[-1], count // 4)[count // 4])  # at the blur that leaves least noise
     trust = quartile**4 / (quartile**4 + FAINT_RELIEF**4)

@@ -10,6 +10,7 @@ from cv2.typing import MatLike
 from cell.sight.backdrop import Tone, find_tones, foreground
 from cell.sight.edges import add_camouflaged, trim_fringe
 from cell.sight.figure import Box, Figure, Picture, resized
+from cell.sight.morphology import despeckled
 
 __all__ = ["Figure", "find_object", "find_objects"]
 
@@ -57,7 +58,7 @@ def _figure(outer: MatLike, holes: list[MatLike], working: Picture, window: Box,
 def _figures(working: Picture, tones: list[Tone], window: Box, picture: Picture) -> list[Figure]:
     mask = foreground(working, tones)
     if not all(tone.vivid for tone in tones):  # few things match a vivid backdrop, and no fringe shows on it
-        mask = cv2.medianBlur(add_camouflaged(working, trim_fringe(working, mask)), 3)
+        mask = despeckled(add_camouflaged(working, trim_fringe(working, mask)))
     contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     areas = [cv2.contourArea(contour) for contour in contours]
     holes: dict[int, list[MatLike]] = {}

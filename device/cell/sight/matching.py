@@ -11,8 +11,11 @@ from cell.sight.histograms import Floats
 
 PRIOR_WEIGHT = 0.05  # of the usual spread; it decides only when both sides have one view
 NEAREST_EXEMPLARS = (0.5, 0.3, 0.2)  # weights; one lucky match should not decide
-COVERAGE_WEIGHT = 0.55  # its share of the geometric mean, given many views
-COVERAGE_VIEWS = 4  # with this many views, missing an exemplar's views counts half as much as it can
+COVERAGE_WEIGHT = 0.55  # share of a geometric mean: how well an exemplar's views are all matched
+OFFSET_WEIGHT = 0.3  # of the gap between the two sets' mean views
+USUAL_OFFSET = 0.6  # within a kind, as a share of the distance; it is allowed for, so that the border stays at 1
+TELLING_VIEWS = 3  # with this many distinct views, coverage and offset have half their weights
+SAME_VIEW = 45  # levels; noise alone moves a view less than this
 
 
 def _stored(views: NDArray[np.uint8]) -> Floats:
@@ -24,7 +27,7 @@ def _stored(views: NDArray[np.uint8]) -> Floats:
 
 def _squared_gaps(stored: Floats, others: Floats) -> Floats:
     """|a|² + |b|² - 2ab in one product. Every term is a whole number below 2**24, so it is exact on any machine."""
-    return np.hstack([stored[:, 1::-1], -2 * stored[:, 2:]]) @ others.T
+    return np.asarray(np.hstack([stored[:, 1::-1], -2 * stored[:, 2:]]) @ others.T)
 
 
 def _gaps(squared: Floats) -> Floats:
@@ -34,6 +37,12 @@ def _gaps(squared: Floats) -> Floats:
 
 def _spread(rows: Floats) -> float:
     return float(_gaps(_squared_gaps(rows, rows)).sum()) / len(rows) ** 2
+
+
+def _nearest_few(distances: NDArray[np.floating]) -> float:
+    """The weighted mean of the least few along the last axis, which is over exemplars, averaged over any other."""
+    weights = np.array(NEAREST_EXEMPLARS[: distances.shape[-1]])
+    return float(np.mean(np.sort(distances)[..., : len(weights)] @ weights) / weights.sum())
 
 
 @dataclass(frozen=True)
@@ -69,7 +78,7 @@ class NearestViews:
         return np.asarray(mean / self._unit(spread, len(rows), many.spreads, many.counts), np.float32)
 
     def to_kind(self, views: NDArray[np.uint8], exemplars: Sequence[NDArray[np.uint8]]) -> float:
-        """Each view should be like some exemplar's, and together they should cover one exemplar's views.
+        """Each view should be like some exemplar's, and together they should be like one exemplar as a whole.
 
         The second is what keeps an apple from being a pear, which is round only from above.
         """
@@ -78,10 +87,15 @@ class NearestViews:
         counts = np.array([len(exemplar) for exemplar in exemplars])
         starts = np.cumsum(counts) - counts
         gaps = _gaps(_squared_gaps(rows, pool))
-        weights = np.array(NEAREST_EXEMPLARS[: len(counts)])
-        weights /= weights.sum()
-        likeness = (np.sort(np.minimum.reduceat(gaps, starts, axis=1))[:, : len(weights)] @ weights).mean()
-        coverage = np.sort(np.add.reduceat(gaps.min(axis=0), starts) / counts)[: len(weights)] @ weights
-        share = COVERAGE_WEIGHT * len(rows) ** 2 / (len(rows) ** 2 + COVERAGE_VIEWS**2)
-        unit = self._unit(spread, len(rows), _spread(pool), len(pool))
-        return float(likeness ** (1 - share) * coverage**share / unit)
+        likeness = _nearest_few(np.minimum.reduceat(gaps, starts, axis=1))
+        coverage = _nearest_few(np.add.reduceat(gaps.min(axis=0), starts) / counts)
+        centres = np.add.reduceat(pool[:, 2:], starts) / counts[:, None]
+        offset = _nearest_few(np.linalg.norm(centres - views.mean(axis=0), axis=1))
+
+        distinct = (1 / (_squared_gaps(rows, rows) < SAME_VIEW**2).sum(axis=1)).sum()
+        trust = distinct**2 / (distinct**2 + TELLING_VIEWS**2)  # a few views say little about the whole
+        share = trust * COVERAGE_WEIGHT
+        distance = likeness ** (1 - share) * coverage**share + trust * OFFSET_WEIGHT * offset
+        pool_spread = np.sqrt(2 * max(pool[:, 0].mean() - ((counts @ centres / len(pool)) ** 2).sum(), 0))
+        unit = self._unit(spread, len(rows), pool_spread, len(pool)) * (1 + trust * OFFSET_WEIGHT * USUAL_OFFSET)
+        return float(distance / unit)

@@ -13,6 +13,7 @@ DISTANCE_BINS, ANGLE_BINS = 6, 5
 LONGEST_CHORD = 2.4  # in mean chords
 BEND_SPANS = (2, 5, 14)  # points on each side: a stalk, a leg, a neck
 BEND_BINS = 6
+BENDS = (-2.2, 2.5)  # on the scale of bend_histogram: from a right-angled notch to a sharp point
 
 _SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9  # removes the staircase of pixels
 _FIRST, _SECOND = np.triu_indices(POINTS // PAIR_STEP, 1)
@@ -60,5 +61,5 @@ def chord_histogram(points: Points) -> Floats:
 def bend_histogram(points: Points) -> Floats:
     """How the outline bends over a short span, by how it bends over the next longer one."""
     bends = -np.angle((points[_AHEAD] - points) * (points - points[_BEHIND]).conj())  # positive where convex
-    by_span = soft_bins(np.arcsinh(3 * bends), -2.2, 2.5, BEND_BINS)  # finer for gentle bends
+    by_span = soft_bins(np.arcsinh(3 * bends), *BENDS, BEND_BINS)  # finer for gentle bends
     return normalised(by_span[:-1] @ by_span[1:].swapaxes(1, 2))
