@@ -24,9 +24,9 @@ from cell_host.training.checkpoint import Trained
 
 FORMATS: dict[str, Callable[[int], Graph]] = {".onnx": OnnxGraph, ".tflite": TfliteGraph}
 # For each profile: its front end, the frames in a step of its network, and its decoder's weights,
-# which tools/benchmarks/decoder_weights.py finds on held-out speakers.
+# round values from the broad optimum that tools/benchmarks/decoder_weights.py finds on held-out speakers.
 SETTINGS = {
-    "default": ("log-mel", 2, Weights(prior=0.3, bigram=1.0, duration=1.0, onset=1.0, bonus=5.0)),
+    "default": ("log-mel", 2, Weights(prior=0.0, bigram=1.0, duration=1.0, onset=1.5, bonus=5.0)),
     "paper": ("rasta-plp", 1, Weights(prior=0.3, bigram=1.5, duration=1.0, onset=0.0, bonus=0.0)),
 }
 
