@@ -7,6 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,8 @@ from cell.body.geometry import Pose
 from cell.body.motors.link import Link
 from cell.body.motors.protocol import Command, Result
 from cell.body.parts import PartError, RealClock
-from cell.body.settings import ArmSettings, TurntableSettings
+from cell.body.settings import SIMULATED, ArmSettings, SerialSettings, TurntableSettings
+from cell.body.settings_file import save_settings
 
 ARM = ArmSettings("serial", speed_deg_s=360, settle_s=0.05)
 TABLE = TurntableSettings("serial", speed_deg_s=90, settle_s=0)
@@ -270,19 +272,22 @@ def test_a_second_program_cannot_take_the_port(board, arm):
         Link(str(board.port), ARM.joints).prepare()
 
 
-def test_ctrl_c_in_mid_move_parks_and_relaxes_the_arm(board):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_or_sigterm_in_mid_move_parks_and_relaxes_the_arm(board, ending):
+    save_settings(replace(SIMULATED, arm=ARM, serial=SerialSettings(str(board.port))))
     program = f"""
-from contextlib import closing
-from cell.body.assemble import *
+import signal
 from cell.body.geometry import Pose
-import signal; signal.signal(signal.SIGINT, signal.default_int_handler)
-settings = ArmSettings("serial", speed_deg_s=360)
-with closing(open_arm(settings, Link({str(board.port)!r}, settings.joints), RealClock())) as arm:
-    arm.move({FAR!r}, 0.05)
+from cell.body.settings_file import load_settings
+from cell.robot.owning import own_body
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
+with own_body(load_settings()) as (body, _):
+    body.arm.move({FAR!r}, 0.05)
 """
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL) as robot:
         until(lambda: (board.pulses(0)[:, 1] > 1550).any())
-        robot.send_signal(signal.SIGINT)
+        robot.send_signal(ending)
     assert last_widths(board) == pytest.approx(pulses_for(PARK), abs=EDGE_US)
     ended_us = board.now_us()
     board.run_for(0.1)

@@ -1,6 +1,7 @@
 """Reading and writing the settings as one TOML file."""
 
 import dataclasses
+import io
 import json
 import tomllib
 from pathlib import Path
@@ -39,11 +40,12 @@ def _read(path: Path) -> str:
             raw = file.read(MAX_BYTES + 1)
         if len(raw) > MAX_BYTES:
             raise CellError(f"{path}: a settings file may have at most {MAX_BYTES:,} bytes")
-        return raw.decode(json.detect_encoding(raw))
+        text = io.TextIOWrapper(io.BytesIO(raw), json.detect_encoding(raw)).read()
+        return text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     except OSError as error:
         raise CellError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
-        raise CellError(f"{path}: byte {error.start} is not Unicode text; save the file as UTF-8") from error
+        raise CellError(f"{path}: it is not Unicode text; save the file as UTF-8") from error
 
 
 def save_settings(settings: Settings, path: Path | None = None) -> None:
@@ -52,7 +54,7 @@ def save_settings(settings: Settings, path: Path | None = None) -> None:
 
     path = path or default_path()
     before, text = (load_settings(path), _read(path)) if path.exists() else (Settings(), "")
-    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    document = tomlkit.parse(text)
     _update(document, dataclasses.asdict(before), dataclasses.asdict(settings))
     text = tomlkit.dumps(document)
     try:

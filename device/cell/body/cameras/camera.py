@@ -17,6 +17,8 @@ TIMEOUT_S = 3.0  # for one frame; a webcam's first can take two
 class Sensor(Protocol):
     """One opening of a camera. Opening it, and `grab`, raise `PartError` if it fails."""
 
+    settings: CameraSettings  # with whatever it has measured for itself
+
     def grab(self, after_s: float) -> Frame: ...
 
     def close(self) -> None: ...
@@ -31,6 +33,10 @@ class ReopeningCamera(Driver):
         self._closed = False
         with suppress(PartError), self._reporting():
             self._sensor = open_sensor()
+
+    @property
+    def settings(self) -> CameraSettings:
+        return self._sensor.settings if self._sensor else self._settings
 
     def capture(self, after_s: float) -> Frame:
         with self._lock, self._reporting():

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections import deque
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from cell.body.settings import CameraSettings
 
 # A webcam does not say when it exposed a frame. This covers a dim room's exposure and the transfer.
 LATENCY_S = 0.15
+QUEUED_FRAMES = 4  # the most that OpenCV lets the system hold for it
 WARM_UP_S = 0.5  # the first frames are dark, until it has set its own exposure
 
 
@@ -21,7 +23,7 @@ class Webcam:
     """A thread takes every frame, or the driver's queue would hand out old ones. Only those wanted are decoded."""
 
     def __init__(self, settings: CameraSettings) -> None:
-        self._width = settings.width
+        self.settings = settings
         self._device = _open(settings)
         self._warm_s = time.monotonic() + WARM_UP_S
         self._wanted_s: float | None = None
@@ -32,9 +34,12 @@ class Webcam:
         self._thread.start()
 
     def _drain(self) -> None:
+        grabbed_s = deque([time.monotonic()], maxlen=QUEUED_FRAMES + 1)
         try:
             while self._running and self._device.grab():
-                exposed_s, wanted_s = time.monotonic() - LATENCY_S, self._wanted_s
+                grabbed_s.append(time.monotonic())
+                # If this thread was held up, the frame may be as old as the moment when its buffer was last taken.
+                exposed_s, wanted_s = min(grabbed_s[-1] - LATENCY_S, grabbed_s[0]), self._wanted_s
                 if wanted_s is not None and exposed_s >= wanted_s:
                     decoded, bgr = self._device.retrieve()
                     if decoded:
@@ -57,9 +62,9 @@ class Webcam:
         if self._taken is None:
             raise PartError("the webcam has stopped sending pictures", "check its cable, and plug it in again")
         bgr, exposed_s = self._taken
-        height, width = bgr.shape[:2]
-        if width > self._width:  # it may have no mode as small as the one asked for
-            bgr = cv2.resize(bgr, (self._width, round(height * self._width / width)), interpolation=cv2.INTER_AREA)
+        (height, width), wanted = bgr.shape[:2], self.settings.width
+        if width > wanted:  # it may have no mode as small as the one asked for
+            bgr = cv2.resize(bgr, (wanted, round(height * wanted / width)), interpolation=cv2.INTER_AREA)
         rgb: Any = cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
         return Frame(rgb, exposed_s)
 

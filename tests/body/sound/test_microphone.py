@@ -1,0 +1,118 @@
+import sys
+
+import numpy as np
+import pytest
+
+from cell.body.parts import RealClock
+from cell.body.settings import MicrophoneSettings
+from cell.body.sound import microphone as driver
+from tests.body.fakes import FakeClock, FakeSoundCard
+
+HISS = np.full(320, 0.01)
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+def opened(clock, **settings):
+    return driver.PyAudioMicrophone(MicrophoneSettings(**settings), clock)
+
+
+def give(card, clock, count=1, flags=0, samples=HISS):
+    for _ in range(count):
+        clock.sleep(0.02)
+        card.streams[-1].give(samples, flags)
+
+
+def drain(microphone):
+    return list(iter(lambda: microphone.read(0), None))
+
+
+@pytest.mark.parametrize(("rate", "channels"), [(16000, 1), (48000, 1), (16000, 2), (48000, 2), (44100, 2)])
+def test_any_format_gives_the_same_sound_at_the_same_time(monkeypatch, clock, rate, channels):
+    card = FakeSoundCard(monkeypatch, [rate], [channels])
+    microphone, began_s = opened(clock, gain=2), clock.now()
+    for block in np.split(0.25 * np.sin(2 * np.pi * 441 * np.arange(rate) / rate), 50):
+        give(card, clock, samples=block)
+    blocks = drain(microphone)
+    assert sum(len(block.samples) for block in blocks) > 15_000
+    for block in blocks[1:]:
+        times_s = block.start_s - began_s + np.arange(len(block.samples)) / 16000
+        assert block.samples.dtype == np.float32 and not block.gap
+        assert block.samples == pytest.approx(0.5 * np.sin(2 * np.pi * 441 * times_s), abs=0.01)
+
+
+def test_late_callbacks_do_not_shift_the_sound_in_time(monkeypatch, clock):
+    card, microphone = FakeSoundCard(monkeypatch), opened(clock)
+    give(card, clock)
+    clock.sleep(0.2)
+    for _ in range(10):
+        card.streams[-1].give(HISS)
+    assert np.diff([block.start_s for block in drain(microphone)]) == pytest.approx(0.02, abs=0.005)
+
+
+@pytest.mark.parametrize("announced", [True, False])
+def test_an_overflow_is_a_gap_and_the_time_is_found_again(monkeypatch, clock, announced):
+    card, microphone = FakeSoundCard(monkeypatch), opened(clock)
+    give(card, clock, 2)
+    clock.sleep(0.3 if announced else 1.5)
+    give(card, clock, flags=2 * announced)
+    give(card, clock)
+    blocks = drain(microphone)
+    assert [block.gap for block in blocks] == [False, False, True, False]
+    assert blocks[-1].start_s == pytest.approx(clock.now() - 0.02)
+    assert "lost" in microphone.health().message
+
+
+def test_a_stalled_reader_neither_blocks_the_callback_nor_fills_the_memory(monkeypatch, clock):
+    card, microphone = FakeSoundCard(monkeypatch), opened(clock)
+    give(card, clock, 510)
+    assert len(drain(microphone)) == 500
+    give(card, clock, 2)
+    assert [block.gap for block in drain(microphone)] == [True, False]
+
+
+def test_it_comes_back_when_plugged_in_again_under_another_card_number(monkeypatch, clock):
+    card, microphone = FakeSoundCard(monkeypatch), opened(clock, device="USB Mic: Audio")
+    give(card, clock)
+    assert len(drain(microphone)) == 1
+    card.plugged = False
+    clock.sleep(3)
+    assert microphone.read(0) is None
+    assert "stopped sending" in microphone.health().message
+    assert microphone.read(0) is None
+    assert "no microphone called 'USB Mic: Audio'" in microphone.health().message
+    card.plugged, card.number = True, 2
+    clock.sleep(1.1)
+    microphone.read(0)
+    give(card, clock, 2)
+    assert [block.gap for block in drain(microphone)] == [True, False]
+    assert microphone.health().ok
+    microphone.close()
+    microphone.close()
+    clock.sleep(5)
+    assert microphone.read(0) is None
+    assert card.users == 0 and not any(stream.open for stream in card.streams)
+
+
+def test_a_muted_microphone_is_named(monkeypatch, clock):
+    card, microphone = FakeSoundCard(monkeypatch), opened(clock)
+    give(card, clock, 200, samples=0 * HISS)
+    drain(microphone)
+    assert "only silence" in microphone.health().message
+    give(card, clock)
+    drain(microphone)
+    assert microphone.health().ok
+
+
+def test_a_busy_device_is_named(monkeypatch, clock):
+    card = FakeSoundCard(monkeypatch, channels=[])
+    assert "busy" in opened(clock).health().remedy
+    assert card.users == 0
+
+
+def test_a_missing_library_is_named_with_its_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyaudio", None)
+    assert "`laptop` extra" in opened(RealClock()).health().remedy
