@@ -1,0 +1,122 @@
+"""The default speech distance: how well a template of sounds fits anywhere in each of many traces.
+
+A fit is the mean cosine between the template's steps and those that dynamic time warping pairs them
+with, less a cost for each stretch or squeeze and for each end that is not at a likely word edge.
+1 is perfect. All sums are of whole numbers below 2**24, so a fit is the same to the last bit whatever
+else is on the tape.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cell.hearing.features import Floats
+from cell.hearing.phonemes import PHONEMES
+from cell.hearing.trace import FULL, Bytes, Trace
+
+Indices = NDArray[np.intp]
+
+PERFECT = FULL * FULL
+WARP_COST = np.float32(round(0.2 * PERFECT))
+EDGE_COST = round(1.0 * FULL)  # an end in mid-word costs as much as one step of the wrong sound
+GAP = 2  # impassable steps before each trace; a warp can skip one
+NEVER = np.float32(-1e12)
+
+
+class Tape:
+    """Traces end to end."""
+
+    def __init__(self, traces: Sequence[Trace]) -> None:
+        self.traces = traces
+        lengths = np.array([len(trace) for trace in traces], np.intp)
+        self.starts: Indices = np.cumsum(lengths + GAP) - lengths
+        gap = np.zeros((GAP, len(PHONEMES)), np.uint8)
+        self.sounds = np.concatenate([part for trace in traces for part in (gap, trace.sounds)]).T.astype(np.float32)
+        self.gaps = (self.starts[:, None] - np.arange(1, GAP + 1)).ravel()
+        edge = np.full(GAP, FULL, np.uint8)
+        self.edges = np.concatenate([edge, *(part for trace in traces for part in (trace.word_edges, edge))])
+        costs = (self.edges[: 1 - GAP].astype(np.float32) - FULL) * EDGE_COST
+        self.enter, self.leave = costs[:-1], costs[1:]
+
+    def similarities(self, template: Bytes) -> Floats:
+        table: Floats = template.astype(np.float32) @ self.sounds
+        table[:, self.gaps] = NEVER
+        return table
+
+    def best(self, totals: Floats) -> Floats:
+        """The best total that ends in each trace."""
+        return np.maximum.reduceat(totals, self.starts, axis=-1)
+
+
+def _arrive(totals: Floats) -> Floats:
+    """The best way to each tape step from the template's last: in step, held or skipping one."""
+    best = np.empty_like(totals)
+    best[..., :2] = NEVER
+    rest = best[..., 2:]
+    np.maximum(totals[..., 2:], totals[..., :-2], out=rest)
+    rest -= WARP_COST
+    np.maximum(rest, totals[..., 1:-1], out=rest)
+    return best
+
+
+def _warp(template: Bytes, tape: Tape) -> Floats:
+    table = tape.similarities(template)
+    table[0] += tape.enter
+    for row in range(1, len(table)):
+        table[row] += _arrive(table[row - 1])
+    return table
+
+
+def fits(template: Bytes, tape: Tape) -> Floats:
+    """The template's best fit in each trace."""
+    return tape.best(_warp(template, tape)[-1] + tape.leave) / np.float32(PERFECT * len(template))
+
+
+def segment_fits(sounds: Bytes, segments: Indices, tape: Tape, edges: bool = True) -> Floats:
+    """`fits` for many (start, end) stretches of `sounds`. Stretches with one start share their work.
+
+    Without `edges` they may lie anywhere, and not only between word edges.
+    """
+    table = tape.similarities(sounds)
+    result = np.empty((len(segments), len(tape.starts)), np.float32)
+    for start in np.unique(segments[:, 0]):
+        totals, row = table[start] + (tape.enter if edges else 0), start + 1
+        (which,) = np.nonzero(segments[:, 0] == start)
+        for index in which[np.argsort(segments[which, 1])]:
+            while row < segments[index, 1]:
+                totals = _arrive(totals)
+                totals += table[row]
+                row += 1
+            result[index] = tape.best(totals + tape.leave if edges else totals)
+    result /= PERFECT * np.diff(segments).astype(np.float32)
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """For each trace, the template's best fit, and the trace's step that each template step is paired with."""
+
+    fits: Floats
+    steps: Indices
+
+    @property
+    def spans(self) -> Indices:
+        return np.column_stack([self.steps[:, 0], self.steps[:, -1] + 1])
+
+
+def align(template: Bytes, tape: Tape) -> Alignment:
+    table = _warp(template, tape)
+    last = table[-1] + tape.leave
+    at = np.array(
+        [start + last[start : start + len(t)].argmax() for start, t in zip(tape.starts, tape.traces, strict=True)]
+    )
+    best = last[at] / np.float32(PERFECT * len(template))
+    steps = np.empty((len(at), len(template)), np.intp)
+    moves, costs = np.array([1, 0, 2]), np.array([0, WARP_COST, WARP_COST], np.float32)
+    for row in range(len(template) - 1, 0, -1):
+        steps[:, row] = at
+        at = at - moves[(table[row - 1][at[:, None] - moves] - costs).argmax(axis=1)]
+    steps[:, 0] = at
+    return Alignment(best, steps - tape.starts[:, None])

@@ -1,0 +1,63 @@
+"""The compact posteriorgram that is remembered of an utterance. It cannot be played back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cell.hearing.phonemes import PHONEMES, SILENCE
+from cell.hearing.utterance import Utterance
+
+Bytes = NDArray[np.uint8]
+
+FULL = 255
+FRAMES_PER_STEP = 2
+PAUSE_STEPS = 3  # kept on each side of speech; the rest of a pause says nothing
+# Under 0.5 the runners-up count for more, so that two takes of a word agree where the network wavers.
+SOFTNESS = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """An utterance in steps of 20 ms, with long pauses cut short."""
+
+    sounds: Bytes  # steps x 40: softened phoneme probabilities, as vectors of length FULL
+    word_edges: Bytes  # how likely it is, out of FULL, that a word starts or ends just before each step
+    frames: NDArray[np.int32]  # the 10 ms frame at which each step starts
+    decoded: Bytes  # as in `Utterance`
+    bounds: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.sounds)
+
+    @classmethod
+    def of(cls, utterance: Utterance, frames_per_step: int = FRAMES_PER_STEP) -> "Trace":
+        frames = np.arange(0, len(utterance.posteriors), frames_per_step, dtype=np.int32)
+        sounds = unit_rows(np.add.reduceat(utterance.posteriors, frames) ** SOFTNESS)
+        # The network spreads one edge over a few frames, so the probabilities around it add up.
+        edges = np.convolve(utterance.word_edges, [0.5, 1, 1, 1, 1, 1, 0.5])[3:][frames]
+        speech = np.repeat(utterance.decoded != SILENCE, np.diff(utterance.bounds))[frames]
+        kept = np.convolve(speech, np.ones(2 * PAUSE_STEPS + 1))[PAUSE_STEPS:-PAUSE_STEPS] > 0
+        kept[0] |= not kept.any()
+        edges[~speech | ~np.r_[False, speech[:-1]]] = 1  # a pause is an edge in any language
+        word_edges = np.rint(FULL * np.minimum(edges, 1)).astype(np.uint8)
+        return cls(sounds[kept], word_edges[kept], frames[kept], utterance.decoded, utterance.bounds)
+
+    def phoneme_steps(self) -> NDArray[np.intp]:
+        """`bounds`, in steps."""
+        return np.searchsorted(self.frames, self.bounds)
+
+    def frame_span(self, start: int, end: int) -> tuple[int, int]:
+        """A span of steps, in 10 ms frames."""
+        step = int(np.diff(self.frames).min(initial=FRAMES_PER_STEP))
+        return int(self.frames[start]), min(int(self.frames[end - 1]) + step, int(self.bounds[-1]))
+
+    def phonemes(self, first_frame: int, end_frame: int) -> tuple[str, ...]:
+        """Those that lie mostly between two frames, without pauses."""
+        inside = np.minimum(self.bounds[1:], end_frame) - np.maximum(self.bounds[:-1], first_frame)
+        chosen = self.decoded[(2 * inside >= np.diff(self.bounds)) | (inside == inside.max())]
+        return tuple(PHONEMES[index] for index in chosen if index != SILENCE)
+
+
+def unit_rows(rows: NDArray[np.floating]) -> Bytes:
+    return np.asarray(np.rint(rows * (FULL / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9))), np.uint8)

@@ -1,0 +1,1 @@
+"""Using words: naming, finding and word order."""

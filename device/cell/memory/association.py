@@ -1,0 +1,83 @@
+"""The search for the acoustic and visual radii at which a sound says most about what is in view."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cell.hearing.features import Floats
+from cell.hearing.spotting import Indices
+from cell.memory.evidence import Evidence
+from cell.memory.information import mutual_information, within
+from cell.sight.view_set import Channel
+
+# An acoustic radius is given as the least fit that counts as the word.
+LEAST_FITS = np.linspace(0.5, 0.94, 23, dtype=np.float32)
+FIT_SOFTNESS = 0.03
+VISUAL_RADII = np.linspace(0.2, 1.6, 15, dtype=np.float32)
+VISUAL_SOFTNESS = 0.08
+MOST_HEARINGS = 32  # that place a category; more add time and nothing else
+
+
+@dataclass(frozen=True, eq=False)
+class Association:
+    channel: Channel
+    nats: float  # mutual information times the number of events: the log-likelihood ratio against chance
+    least_fit: float
+    visual_radius: float
+    heard: Floats  # A of Eq. 4, for each event
+    seen: Floats  # V of Eq. 4
+    surface: Floats  # nats for each of LEAST_FITS x VISUAL_RADII
+
+    @property
+    def instances(self) -> Indices:
+        """The events in which the word was heard with its meaning in view."""
+        return np.flatnonzero((self.heard > 0.5) & (self.seen > 0.5))
+
+
+def spread_out(indices: Indices, most: int) -> Indices:
+    """At most `most` of them, from first to last."""
+    return indices if len(indices) <= most else indices[np.linspace(0, len(indices) - 1, most).round().astype(int)]
+
+
+def associate(fits: Floats, evidence: Evidence, channel: Channel, centre: Indices, since: int = 0) -> Association:
+    """Start from a category around the `centre` events, then move it to where the word is heard.
+
+    Events before index `since` are not counted.
+    """
+    heard = within(fits - LEAST_FITS[:, None], FIT_SOFTNESS)
+    heard[:, :since] = 0
+    best = None
+    for _ in range(2):
+        seen = within(VISUAL_RADII[:, None] - _distance_to_most(evidence, channel, centre), VISUAL_SOFTNESS)
+        surface = mutual_information(heard[:, since:], seen[:, since:]) * (len(fits) - since)
+        row, column = _peak(surface)
+        found = Association(
+            channel,
+            float(surface[row, column]),
+            float(LEAST_FITS[row]),
+            float(VISUAL_RADII[column]),
+            heard[row].copy(),
+            seen[column].copy(),
+            surface,
+        )
+        best = found if best is None or found.nats > best.nats else best
+        centre = spread_out(np.flatnonzero(found.heard > 0.5), MOST_HEARINGS)
+        if len(centre) < 2:
+            break
+    assert best is not None
+    return best
+
+
+def _peak(surface: Floats) -> tuple[int, int]:
+    """The middle of the highest plateau: the radii with most room on either side."""
+    rows, columns = np.nonzero(surface >= surface.max() * 0.995)
+    row = rows[len(rows) // 2]
+    return int(row), int(np.median(columns[rows == row]))
+
+
+def _distance_to_most(evidence: Evidence, channel: Channel, centre: Indices) -> Floats:
+    """Each event's mean distance to the nearer half of `centre`; a word is sometimes said of something else."""
+    distances = evidence.distances(channel, centre)
+    if len(centre) > 1:
+        distances[np.arange(len(centre)), centre] = np.inf  # an event is no evidence for itself
+    return np.asarray(np.sort(distances, axis=0)[: (len(centre) + 1) // 2].mean(axis=0), np.float32)

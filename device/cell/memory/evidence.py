@@ -1,0 +1,83 @@
+"""The events that are still remembered, and how they compare by ear and by eye."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cell.hearing.features import Floats
+from cell.hearing.spotting import Indices, Tape, fits
+from cell.hearing.trace import Bytes
+from cell.memory.av_event import AVEvent
+from cell.sight.view_set import CHANNELS, Channel
+
+LEVELS_PER_UNIT = 64  # visual distances are kept as bytes; past 4 they are all just "different"
+
+
+def as_levels(distances: Floats) -> Bytes:
+    return np.asarray(np.minimum(np.rint(distances * LEVELS_PER_UNIT), 255), np.uint8)
+
+
+@dataclass
+class _Fits:
+    serials: Indices = field(default_factory=lambda: np.zeros(0, np.intp))
+    values: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+
+
+class Evidence:
+    """Events in the order that they came. An index is a place in `events`, and changes when some are dropped."""
+
+    def __init__(self) -> None:
+        self.events: list[AVEvent] = []
+        self.serials: Indices = np.zeros(0, np.intp)
+        self._levels = np.zeros((len(CHANNELS), 0, 0), np.uint8)
+        self._tapes: dict[int, Tape] = {}
+        self._fits: dict[bytes, _Fits] = {}
+        self._old_fits: dict[bytes, _Fits] = {}
+
+    def __len__(self) -> int:
+        return len(self.events)
+
+    def add(self, event: AVEvent, levels: Mapping[Channel, Bytes]) -> None:
+        """`levels` are its visual distances to the events before it."""
+        count = len(self)
+        if count == self._levels.shape[1]:
+            self._levels = np.pad(self._levels, ((0, 0), (0, 128), (0, 128)))
+        for table, channel in zip(self._levels, CHANNELS, strict=True):
+            table[count, :count] = table[:count, count] = levels[channel]
+        self.events.append(event)
+        self.serials = np.append(self.serials, event.serial)
+        self._tapes.clear()
+
+    def keep(self, indices: Indices) -> None:
+        self.events = [self.events[index] for index in indices]
+        self.serials = self.serials[indices]
+        self._levels = self._levels[:, indices][:, :, indices]
+        self._tapes.clear()
+
+    def index(self, serial: int) -> int:
+        return int(np.searchsorted(self.serials, serial))
+
+    def distances(self, channel: Channel, indices: Indices | int) -> Floats:
+        """From each of `indices` to every event."""
+        return self._levels[CHANNELS.index(channel), indices, : len(self)] / np.float32(LEVELS_PER_UNIT)
+
+    def tape(self, indices: Collection[int] | Indices) -> Tape:
+        return Tape([self.events[index].trace for index in indices])
+
+    def fits(self, template: Bytes) -> Floats:
+        """The template's best fit in each event. A template meets each event only once."""
+        key = template.tobytes()
+        known = self._fits[key] = self._fits.get(key) or self._old_fits.get(key) or _Fits()
+        values = known.values[np.isin(known.serials, self.serials, assume_unique=True)]
+        if len(values) < len(self):
+            if len(values) not in self._tapes:
+                self._tapes[len(values)] = self.tape(range(len(values), len(self)))
+            values = np.concatenate([values, fits(template, self._tapes[len(values)])])
+        known.serials, known.values = self.serials, values
+        return values.copy()
+
+    def release(self) -> None:
+        """Drop what was worked out for templates that have not been asked about since the last call."""
+        self._old_fits, self._fits = self._fits, {}
+        self._tapes.clear()

@@ -1,0 +1,43 @@
+"""The profiles: each is a choice of parts and settings for the one pipeline."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cell.errors import CellError
+
+if TYPE_CHECKING:
+    from cell.memory.ltm import Method
+    from cell.sight.vision import Vision
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Its parts are imported when first used, since listing a lexicon needs none of them."""
+
+    name: str
+    network: str  # which shipped phoneme model
+    frames_per_step: int
+
+    @cached_property
+    def vision(self) -> Vision:
+        from cell.sight.vision import DEFAULT_VISION, PAPER_VISION
+
+        return DEFAULT_VISION if self.name == "default" else PAPER_VISION
+
+    @cached_property
+    def method(self) -> Method:
+        from cell.memory.default_method import DefaultMethod
+
+        return DefaultMethod()
+
+
+PROFILES = {each.name: each for each in (Profile("default", "default", 2),)}
+
+
+def profile_named(name: str) -> Profile:
+    if name not in PROFILES:
+        raise CellError(f"there is no profile {name!r}; choose from {', '.join(PROFILES)}")
+    return PROFILES[name]
