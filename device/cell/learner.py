@@ -225,6 +225,11 @@ class Learner:
         """Give a word a label for people. It plays no part in learning."""
         self._annotate(item_id, lambda note: replace(note, caption=text))
 
+    def copy_to(self, path: str | PathLike[str]) -> None:
+        """Write a consistent copy of the memory."""
+        with self._lock:
+            self._store.copy_to(Path(path))
+
     def erase(self) -> None:
         """Forget everything."""
         with self._lock:

@@ -14,6 +14,7 @@ COMMANDS = {
     "forget": "remove a word",
     "right": "tell it that a word is right",
     "wrong": "tell it that a word is wrong",
+    "backup": "copy the memory, even while the robot runs",
     "restore": "go back to a backup of the memory",
     "run": "run the robot, on a Pi, a laptop or the simulator",
     "scan": "photograph an object from 209 sides",

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cell.errors import CellError
+from cell.files.atomic import replacing
 from cell.memory import schema
 from cell.memory.av_event import AVPrototype, Note
 from cell.memory.evidence import Evidence
@@ -163,6 +164,10 @@ class Store:
         with self._naming_errors():
             row: tuple[int, bytes] | None = self._db.execute(query, (prototype,)).fetchone()
         return row
+
+    def copy_to(self, path: Path) -> None:
+        with self._naming_errors(), replacing(path) as scratch:
+            self._db.execute("VACUUM INTO ?", (str(scratch),))
 
     def erase(self) -> None:
         """Empty every table, and leave nothing of them in the file."""
