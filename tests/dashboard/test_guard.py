@@ -1,0 +1,107 @@
+import socket
+import threading
+import urllib.request
+
+import pytest
+from flask import Flask, url_for
+from werkzeug.test import Client
+
+from cell.dashboard.guard import Guard, serve
+
+SECRET = "open-sesame"
+HERE, PHONE = {"REMOTE_ADDR": "127.0.0.1"}, {"REMOTE_ADDR": "192.168.1.7"}
+OWN, HOME = "http://127.0.0.1:8765", "http://192.168.1.5:8765"
+
+
+@pytest.fixture
+def app():
+    app = Flask(__name__)
+    app.add_url_rule("/", "front", lambda: url_for("voice"), methods=["GET", "POST"])
+    app.add_url_rule("/voice.wav", "voice", lambda: "private", methods=["GET", "POST"])
+    return app
+
+
+def ask(app, url, peer=HERE, secret=None, method="GET", **headers):
+    """The request is handed straight to the guard: the addresses are labels, and no socket is opened."""
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    return Client(Guard(app, secret)).open(url, method=method, headers=headers, environ_overrides=peer)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:8765", "localhost:8765", "LOCALHOST", "[::1]:9000"])
+def test_this_machine_is_answered_under_its_own_names(app, host):
+    assert ask(app, f"{OWN}/voice.wav", Host=host).text == "private"
+
+
+@pytest.mark.parametrize(
+    "host", ["evil.example", "localhost.evil.example", "127.0.0.1.evil.example", "0.0.0.0:8765", "a@localhost", "["]
+)
+def test_a_name_rebound_to_this_machine_is_refused(app, host):
+    assert ask(app, f"{OWN}/voice.wav", Host=host).status_code == 403
+
+
+def test_another_machine_is_refused_by_default(app):
+    assert ask(app, f"{OWN}/", PHONE).status_code == 403
+
+
+@pytest.mark.parametrize("method", ["GET", "POST", "OPTIONS"])
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "audio"},
+        {"Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "document"},
+        {"Sec_Fetch_Site": "same-site"},
+        {"Origin": "http://127.0.0.1:9999"},
+        {"Origin": "null"},
+        {"Referer": "http://evil.example/"},
+    ],
+)
+@pytest.mark.parametrize("secret", [None, SECRET])
+def test_another_site_can_neither_read_nor_write(app, secret, method, headers):
+    url = f"{OWN}/{secret}/voice.wav" if secret else f"{OWN}/voice.wav"
+    assert ask(app, url, HERE, secret, method, **headers).status_code == 403
+    assert ask(app, url, HERE, secret, method, Origin=OWN, Sec_Fetch_Site="same-origin").status_code == 200
+
+
+def test_a_link_to_the_front_page_may_be_followed_but_not_framed_or_posted_to(app):
+    link = {"Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "document"}
+    assert ask(app, f"{OWN}/", **link).status_code == 200
+    assert ask(app, f"{OWN}/", method="POST", **link).status_code == 403
+    assert ask(app, f"{OWN}/", **{**link, "Sec_Fetch_Dest": "iframe"}).status_code == 403
+
+
+@pytest.mark.parametrize("path", ["/voice.wav", "/missing"])
+def test_every_answer_forbids_embedding_caching_and_inline_script(app, path):
+    headers = ask(app, OWN + path).headers
+    assert "frame-ancestors 'none'" in headers["Content-Security-Policy"]
+    assert "unsafe" not in headers["Content-Security-Policy"]
+    assert (headers["Cross-Origin-Resource-Policy"], headers["Cache-Control"]) == ("same-origin", "no-store")
+    assert "Access-Control-Allow-Origin" not in headers
+
+
+@pytest.mark.parametrize("path", ["/", "/voice.wav", "/open-sesam/", f"/{SECRET}x/", "/sésame/", f"//x/{SECRET}/"])
+@pytest.mark.parametrize("peer", [HERE, PHONE])
+def test_the_home_network_needs_the_secret(app, path, peer):
+    refused = ask(app, HOME + path, peer, SECRET)
+    assert refused.status_code == 403
+    assert SECRET not in refused.text
+
+
+def test_the_secret_opens_the_app_and_stays_in_its_links(app):
+    assert ask(app, f"{HOME}/{SECRET}/", PHONE, SECRET).text == f"/{SECRET}/voice.wav"
+    assert ask(app, f"{HOME}/{SECRET}", PHONE, SECRET).location == f"/{SECRET}/"
+
+
+def test_the_secret_admits_neither_a_foreign_name_nor_the_internet(app):
+    assert ask(app, f"http://evil.example/{SECRET}/", PHONE, SECRET).status_code == 403
+    assert ask(app, f"{HOME}/{SECRET}/", {"REMOTE_ADDR": "11.22.33.44"}, SECRET).status_code == 403
+
+
+def test_serving_listens_on_loopback_moves_off_a_taken_port_and_ends(app, monkeypatch):
+    bound, create = [], socket.create_server
+    monkeypatch.setattr(socket, "create_server", lambda address: bound.append(address[0]) or create(address))
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with serve(app) as first, serve(app, first.port) as second:
+        assert second.port != first.port
+        assert direct.open(f"{second.url}voice.wav").read() == b"private"
+    assert set(bound) == {"127.0.0.1"}
+    assert "web" not in [thread.name for thread in threading.enumerate()]
