@@ -23,7 +23,7 @@ def app():
 
 def ask(app, url, peer=HERE, secret=None, method="GET", **headers):
     """The request is handed straight to the guard: the addresses are labels, and no socket is opened."""
-    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    headers = {"Host": url.split("/")[2], **{name.replace("_", "-"): value for name, value in headers.items()}}
     return Client(Guard(app, secret)).open(url, method=method, headers=headers, environ_overrides=peer)
 
 
