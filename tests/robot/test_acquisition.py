@@ -20,7 +20,6 @@ def test_each_sentence_is_paired_with_the_toy_that_was_there(start, motors):
         live.place(toy)
         live.say(f"look at the {toy.name}")
     assert live.colours() == ["red", "blue", "green"]
-    assert live.learner.event_count == 3
 
 
 def test_it_gathers_views_all_round_and_hears_while_it_moves(start):

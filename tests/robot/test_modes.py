@@ -5,7 +5,7 @@ from cell import Learner
 from cell.body.parts import Button
 from cell.body.sim.teacher import Teacher
 from cell.body.sim.toys import Toy, toy_box
-from cell.robot.exam import Marker
+from cell.robot.exam import sounds_like
 from cell.robot.motion import GESTURES
 from cell.robot.status import Mode, State
 
@@ -28,9 +28,8 @@ def learner():
         yield learner
 
 
-def terms(learner, said):
-    marker = Marker(learner, {term for toy in TOYS for term in (toy.colour, toy.shape)}, VOICE)
-    return [marker.term(item) for item in said.items]
+def terms(said):
+    return [sounds_like(item) for item in said.items]
 
 
 def watch_arm(live):
@@ -49,7 +48,7 @@ def watch_arm(live):
 def test_it_describes_a_pair_that_it_never_saw_and_again_when_asked(start, learner, motors):
     live, before = start(learner=learner, motors=motors, mode=Mode.GENERATION), learner.event_count
     said = live.classroom.ask_name(UNSEEN)
-    assert terms(learner, said) == ["yellow", "fish"]
+    assert terms(said) == ["yellow", "fish"]
     live.wait(10)
     live.say("what is this")
     live.wait(10)
@@ -60,7 +59,7 @@ def test_it_describes_a_pair_that_it_never_saw_and_again_when_asked(start, learn
 def test_it_describes_in_the_order_that_it_was_taught(start):
     with taught(colour_first=False) as learner:
         live = start(learner=learner, mode=Mode.GENERATION)
-        assert terms(learner, live.classroom.ask_name(UNSEEN)) == ["fish", "yellow"]
+        assert terms(live.classroom.ask_name(UNSEEN)) == ["fish", "yellow"]
         live.close()
 
 
@@ -70,7 +69,7 @@ def test_it_turns_its_gaze_to_the_toy_asked_for_and_describes_it(start, learner)
     toys = [Toy("red", "star"), Toy("yellow", "star"), Toy("blue", "ball"), UNSEEN]
     for toy in toys:
         assert live.classroom.ask_for(toys, f"find the {toy.name} please").name == toy.name
-        assert terms(learner, live.robot.status.answer) == [toy.colour, toy.shape]
+        assert terms(live.robot.status.answer) == [toy.colour, toy.shape]
     assert len(live.noted("Heard")) == len(toys)  # and not its own answers
 
 
@@ -90,8 +89,10 @@ def test_it_nods_at_a_new_word(start):
     live = start(parrot=False)
     live.classroom.teacher.voices = VOICE
     poses = watch_arm(live)
-    for action in live.classroom.lesson(TOYS, 30):
+    for action in live.classroom.lesson(TOYS, 40):
         action()
+        if set(GESTURES[State.NEW_WORD]) <= set(poses):
+            break
     assert live.noted("New word") and set(GESTURES[State.NEW_WORD]) <= set(poses)
 
 

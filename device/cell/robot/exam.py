@@ -1,7 +1,7 @@
 """A whole lesson and quiz for the simulated robot, through the live loop, in simulated time."""
 
 import signal
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import cycle
@@ -12,11 +12,18 @@ from cell.body.sim import Simulator
 from cell.body.sim.clock import FastClock
 from cell.body.sim.teacher import Teacher
 from cell.body.sim.toys import Toy, toy_box
+from cell.hearing.phonemes import VOWELS
 from cell.robot.classroom import SENTENCES, WAKING_S, Classroom
 from cell.robot.robot import Robot
 
 QUESTIONS = 10
 CAMERA = CameraSettings("sim", width=320, height=240)  # sight would halve a larger picture anyway
+# For marking only. The learner never sees it.
+ANSWERS = {
+    **{"red": "R EH D", "blue": "B L UW", "yellow": "Y EH L OW", "green": "G R IY N"},
+    **{"ball": "B AO L", "star": "S T AA R", "fish": "F IH SH", "moon": "M UW N", "hammer": "HH AE M ER"},
+    **{"pencil": "P EH N S AH L", "triangle": "T R AY AE NG G AH L", "cross": "K R AO S"},
+}
 LIKENESS = 0.5  # the share of phonemes in common below which a word is not taken for any term
 HELD_BACK = 4  # one toy in this many is never shown in the lesson
 
@@ -28,18 +35,16 @@ def split_toys(toys: Sequence[Toy]) -> tuple[list[Toy], list[Toy]]:
     return [toy for toy in toys if toy not in unseen], unseen
 
 
-class Marker:
-    """Tells which term the robot means, by sound alone: by how each term sounds to it when said on its own."""
+def sounds_like(item: LexicalItem) -> str:
+    """The term that a listener would take the robot's word for, or "?". A wrong vowel is half a mistake."""
 
-    def __init__(self, learner: Learner, terms: Iterable[str], voices: Sequence[str]) -> None:
-        teachers = [Teacher(voices=[voice]) for voice in voices]
-        self._sounds = [(term, learner.ear.hear(each.say(term)).phonemes) for term in terms for each in teachers]
+    def likeness(term: str) -> float:
+        exact = (item.phonemes, ANSWERS[term].split())
+        blurred = [["vowel" if phoneme in VOWELS else phoneme for phoneme in word] for word in exact]
+        return sum(SequenceMatcher(None, said, meant).ratio() for said, meant in (exact, blurred)) / 2
 
-    def term(self, item: LexicalItem) -> str:
-        likeness, term = max(
-            (SequenceMatcher(None, item.phonemes, sound).ratio(), term) for term, sound in self._sounds
-        )
-        return term if likeness >= LIKENESS else "?"
+    term = max(ANSWERS, key=likeness)
+    return term if likeness(term) >= LIKENESS else "?"
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,6 @@ def examine(
     """Teach 8 shapes and 4 colours, then ask it to name `questions` toys and to find as many."""
     toys, teacher, clock = toy_box(), Teacher(seed), FastClock()
     channels = {toy.colour: "colour" for toy in toys} | {toy.shape: "shape" for toy in toys}
-    marker = Marker(learner, channels, teacher.voices)  # first, so that a missing espeak-ng is reported at once
     simulator = Simulator(replace(SIMULATED, camera=CAMERA), clock)
     robot = Robot(simulator.body, learner)
     classroom = Classroom(robot, simulator, teacher)
@@ -108,18 +112,18 @@ def examine(
                 action()
                 step()
             lesson_s, marks = clock.now(), []
-            for mark in _quiz(classroom, marker, toys, questions):
+            for mark in _quiz(classroom, toys, questions):
                 marks.append(mark)
                 step()
     finally:
         signal.signal(signal.SIGINT, handler)
-    words = [Word(item.phonemes, item.channel, marker.term(item)) for item in learner.lexicon()]
+    words = [Word(item.phonemes, item.channel, sounds_like(item)) for item in learner.lexicon()]
     learned = [term for term, channel in channels.items() if any((w.term, w.channel) == (term, channel) for w in words)]
     examples = list(classroom.spoken)[:sentences][:6:2]
     return Report(sentences, examples, learner.event_count, lesson_s, list(channels), words, learned, marks)
 
 
-def _quiz(classroom: Classroom, marker: Marker, toys: Sequence[Toy], count: int) -> Iterator[Mark]:
+def _quiz(classroom: Classroom, toys: Sequence[Toy], count: int) -> Iterator[Mark]:
     """Toys never shown and toys taught take turns."""
     rng, (taught, unseen) = classroom.teacher.rng, split_toys(toys)
     for ask in ("name", "find"):
@@ -127,7 +131,7 @@ def _quiz(classroom: Classroom, marker: Marker, toys: Sequence[Toy], count: int)
         for toy in (next(rounds[index % 2]) for index in range(count)):
             if ask == "name":
                 said = classroom.ask_name(toy)
-                got = " ".join(marker.term(item) for item in said.items) if said else ""
+                got = " ".join(sounds_like(item) for item in said.items) if said else ""
                 yield Mark(ask, toy.name, got, toy in unseen)
             else:
                 question = classroom.teacher.question(toy)

@@ -36,6 +36,7 @@ class Mind:
         parrot: bool,
     ) -> None:
         self._learner, self._crew, self._board, self._parrot = learner, crew, board, parrot
+        self._ear = learner.ear  # loaded now, so that the first answer is as quick as the rest
         self._listener, self._watcher, self._speaker, self._student = parts
         self._unpaired: deque[tuple[Heard, Utterance]] = deque(maxlen=UNPAIRED_KEPT)
         self._question: tuple[Heard, Utterance] | None = None
@@ -45,7 +46,7 @@ class Mind:
         self._pondered_s: float | None = None
 
     def hear(self, heard: Heard) -> None:
-        utterance = self._learner.ear.hear(storable(heard.samples))
+        utterance = self._ear.hear(storable(heard.samples))
         if len(utterance.phonemes) < 2 or not any(phoneme in VOWELS for phoneme in utterance.phonemes):
             return  # a hum or a motor's whine
         self._board.post(utterance=utterance)

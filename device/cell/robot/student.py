@@ -33,7 +33,7 @@ class Student:
         self._events: deque[Event] = deque()
         self._held: deque[Event] = deque(maxlen=EVENTS_HELD)
         self._verdicts: deque[tuple[int, bool]] = deque()
-        self._words: set[int] | None = None
+        self._prototypes: set[int] | None = None  # of the words; a word's id moves when it finds a better one
         self.bell = threading.Event()
         self.health = WELL
         self.thinking_since_s: float | None = None
@@ -51,7 +51,7 @@ class Student:
         self._crew.doze(self.bell, RETRY_S)
 
     def catch_up(self) -> None:
-        if self._words is not None and not (self._events or self._held or self._verdicts):
+        if self._prototypes is not None and not (self._events or self._held or self._verdicts):
             return
         self.thinking_since_s = self._crew.now()
         faults: list[Health] = []
@@ -63,14 +63,14 @@ class Student:
         while self._verdicts:
             item_id, right = self._verdicts.popleft()
             with _noting(faults):
-                if any(item.id == item_id for item in self._learner.known().items):  # it may have been forgotten
+                if any(item_id in item.prototypes for item in self._learner.lexicon()):  # it may have been forgotten
                     self._learner.reinforce(item_id, right)
         with _noting(faults):
             items = self._learner.consolidate()
             for item in items:
-                if self._words is not None and item.id not in self._words:
+                if self._prototypes is not None and self._prototypes.isdisjoint(item.prototypes):
                     self._learned(item)
-            self._words = (self._words or set()) | {item.id for item in items}
+            self._prototypes = {each for item in items for each in item.prototypes}
         self.health, self.thinking_since_s = faults[0] if faults else WELL, None
 
     def _learn(self, event: Event) -> None:
