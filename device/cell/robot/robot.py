@@ -15,7 +15,7 @@ from cell.robot.mind import Mind
 from cell.robot.motion import Motion
 from cell.robot.recorder import Recorder
 from cell.robot.speaker import Speaker, notice
-from cell.robot.status import Board, Mode, State, Status, spell
+from cell.robot.status import Board, Mode, Said, State, Status, spell
 from cell.robot.student import Student
 from cell.robot.watcher import Watcher
 
@@ -72,7 +72,7 @@ class Robot:
         self._student = Student(learner, Recorder(record) if record else None, crew, self._learned)
         parts = (self._listener, self._watcher, self._speaker, self._student)
         self._mind = Mind(learner, parts, crew, board, parrot=parrot)
-        self._judged: object = None
+        self.judged: Said | None = None  # the last answer that was marked
         self._lit = False
         self._ill_since_s: dict[str, float] = {}
         self._complained: dict[str, Health] = {}
@@ -91,10 +91,10 @@ class Robot:
     def judge(self, right: bool) -> None:
         """Say that the last answer was right or wrong. An answer is judged once."""
         answer = self.status.answer
-        if answer is None or not answer.items or answer is self._judged:
+        if answer is None or not answer.items or answer is self.judged:
             self._board.note("There is no new answer to mark.")
             return
-        self._judged = answer
+        self.judged = answer
         for item in answer.items:
             self._student.judge(item.id, right)
         self._board.note(f"Marked {'right' if right else 'wrong'}: {spell(answer.words)}")
@@ -111,6 +111,16 @@ class Robot:
     def resume_motors(self) -> None:
         self._motion.resume()
         self._board.note("The motors may move.")
+
+    def ignore_sound(self, duration_s: float) -> None:
+        """Treat what is heard from now as the robot's own voice, as when a client plays a word."""
+        self._speaker.ignore(duration_s)
+
+    def erase(self) -> None:
+        """Erase the memory, and all that the status shows of it. This one waits for the learner."""
+        self.learner.erase()
+        self._board.post(utterance=None, said=None, answer=None, chosen=None, notes=())
+        self._board.note("The memory is erased.")
 
     def note(self, text: str) -> None:
         """Add a line to what the robot reports."""

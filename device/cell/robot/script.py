@@ -38,6 +38,11 @@ class ScriptedTeacher:
         """What is on the table."""
         return self._classroom.simulator.room.toys
 
+    @property
+    def busy(self) -> bool:
+        """Whether an order is waiting, or being carried out."""
+        return bool(self._orders)
+
     def sentences(self) -> list[str]:
         """Things worth saying now, to pick from."""
         frames = QUESTIONS if self._classroom.robot.status.mode is Mode.UNDERSTANDING else FRAMES
@@ -62,7 +67,8 @@ class ScriptedTeacher:
 
     def _step(self) -> None:
         if self._orders:
-            self._orders.popleft()()
+            self._orders[0]()
+            self._orders.popleft()
         elif self.paused:
             self._classroom.robot.crew.doze(self._bell, TURN_S)
         else:

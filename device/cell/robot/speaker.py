@@ -23,14 +23,18 @@ class Speaker:
         self._voice, self._crew, self._board = voice, crew, board
         self._queue: deque[Said] = deque(maxlen=3)  # older sayings would be stale by their turn
         self._spoken: tuple[tuple[float, float], ...] = ()
+        self._ignored = (-math.inf, -math.inf)
         self.bell = threading.Event()
 
     def say(self, said: Said) -> None:
         self._queue.append(said)
         self.bell.set()
 
+    def ignore(self, duration_s: float) -> None:
+        self._ignored = (self._crew.now(), self._crew.now() + duration_s)
+
     def was_speaking(self, start_s: float, end_s: float) -> bool:
-        return any(start_s < until_s + ECHO_S and from_s < end_s for from_s, until_s in self._spoken)
+        return any(start_s < until_s + ECHO_S and from_s < end_s for from_s, until_s in (*self._spoken, self._ignored))
 
     def step(self) -> None:
         if not self._queue:
