@@ -10,6 +10,7 @@ from pathlib import Path
 from cell import Learner
 from cell.body.settings import SIMULATED, PanelSettings, Settings
 from cell.body.settings_file import load_settings
+from cell.errors import CellError
 from cell.files import places
 from cell.robot.owning import own_body
 from cell.robot.robot import Robot
@@ -17,6 +18,7 @@ from cell.robot.script import ScriptedTeacher
 from cell.robot.status import Mode
 
 WAIT_S = 0.5
+HEAD_START_S = 2.0  # for the microphone; a broken one must not keep back the page that would say so
 
 
 def add_body_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +73,18 @@ def run(args: argparse.Namespace) -> None:
 
 def _start_clients(stack: ExitStack, settings: Settings, robot: Robot, teacher: ScriptedTeacher | None) -> None:
     """Clients start once the robot is listening, and `stack` closes them before it stops."""
+    if not settings.dashboard.enabled:
+        return
+    deadline_s = time.monotonic() + HEAD_START_S
+    while not robot.status.listening and time.monotonic() < deadline_s:
+        time.sleep(HEAD_START_S / 50)
+    from cell.dashboard.app import create_app, directions, open_site
+
+    app = create_app(robot.learner, robot, teacher, voice=settings.voice)
+    try:
+        _report(directions(stack.enter_context(open_site(app, settings.dashboard))))
+    except (CellError, OSError) as error:  # the robot is of use without its page
+        _report(f"No dashboard: {error}")
 
 
 def _report(line: str) -> None:

@@ -29,6 +29,7 @@ from cell.errors import CellError
 
 LOOPBACK = "127.0.0.1"
 MOST_BODY_BYTES = 1_000_000
+THREADS = 8  # so that an urgent command finds one free while others wait for the disk
 IDLE_S = 30  # a page that has stalled for this long loses its connection
 HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]+)?")
 HEADERS = {
@@ -142,6 +143,7 @@ def serve(app: WSGIApplication, port: int = 0, secret: str | None = None) -> Ite
             guarded,
             channels,
             sockets=[listener],
+            threads=THREADS,
             max_request_body_size=MOST_BODY_BYTES,
             channel_timeout=IDLE_S,
             asyncore_use_poll=True,

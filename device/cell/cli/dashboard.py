@@ -1,0 +1,65 @@
+"""`cell dashboard`: a stored memory in the browser, with no robot."""
+
+import argparse
+import os
+import sys
+import time
+import webbrowser
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from cell import Learner
+from cell.body.settings import DashboardSettings
+from cell.body.settings_file import default_path, load_settings
+from cell.cli.options import add_memory
+from cell.dashboard import sharing
+from cell.dashboard.app import create_app, directions, open_site
+from cell.dashboard.guard import Site
+from cell.errors import CellError
+
+WAIT_S = 1.0
+HIGHEST_PORT = 65_535
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_memory(parser)
+    parser.add_argument("--settings", type=Path, metavar="FILE", help="default: the file that `cell setup` writes")
+    parser.add_argument("--port", type=int, help="default: the one in the settings; 0 takes any that is free")
+    parser.add_argument("--read-only", action="store_true", help="look, and change nothing")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--link", action="store_true", help="print the home network's link and QR code, and end")
+    parser.add_argument("--new-secret", action="store_true", help="as --link, with a secret that replaces the old")
+
+
+def run(args: argparse.Namespace) -> None:
+    settings = load_settings(args.settings)
+    served = settings.dashboard if args.port is None else replace(settings.dashboard, port=args.port)
+    if not 0 <= served.port <= HIGHEST_PORT:
+        raise CellError(f"--port is {served.port}, and must be from 0 to {HIGHEST_PORT}")
+    if args.link or args.new_secret:
+        _invite(served, args.settings or default_path(), renew=args.new_secret)
+        return
+    # A memory that is not there is then reported, where opening it to write would make an empty one.
+    read_only = args.read_only or not os.access(args.memory, os.W_OK)
+    with suppress(KeyboardInterrupt), Learner(args.memory, read_only=read_only) as learner:
+        learner.known()  # so that a damaged memory is reported here, and not on the page
+        with open_site(create_app(learner, voice=settings.voice, read_only=read_only), served) as site:
+            print(directions(site), "Ctrl-C ends.", sep="\n", flush=True)
+            if not args.no_browser and _has_screen():
+                webbrowser.open(site.url)
+            while True:
+                time.sleep(WAIT_S)
+
+
+def _invite(served: DashboardSettings, settings_path: Path, *, renew: bool) -> None:
+    if not served.home_network:
+        raise CellError(f"{settings_path}: only this machine may connect; put home_network = true under [dashboard]")
+    print(sharing.invitation(Site(served.port, sharing.home_secret(renew=renew))))
+    if renew:
+        print("Start the robot again. Until then it answers the old link, and not this one.")
+
+
+def _has_screen() -> bool:
+    """Without one, Python would start a text browser in this terminal."""
+    return sys.stdout.isatty() and (sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)))

@@ -1,0 +1,47 @@
+"""Why a sound is or is not a word, and what the teacher can do about it, in the robot's own plain words."""
+
+from cell.memory.lexical_item import LexicalItem
+
+ENOUGH_EVENTS = 6  # three about a toy and three about others are the least that can make a word
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def evidence(item: LexicalItem) -> str:
+    counts, meaning = item.counts, f"this {item.channel}"
+    others = f"{_times(counts.only_heard)} with other things" if counts.only_heard else "never with anything else"
+    if item.doubt == "no contrast" and not counts.only_heard + counts.neither:
+        others = "I have been shown nothing else"
+    return f"I heard it {_times(counts.both)} with {meaning}, and {others}."
+
+
+def advice(item: LexicalItem) -> str:
+    """Empty for a word that the robot uses."""
+    match item.doubt:
+        case "no contrast":
+            other = "something else" if item.channel == "shape" else "something of another colour"
+            return f"Show me {other} and talk about that, so that I can tell them apart."
+        case "too few" if item.counts.only_seen > item.counts.both:
+            return "Most sentences about this did not have that sound. If it is the name, say it more often."
+        case "too few":
+            return "Say it again while I look at this, in another sentence."
+        case "said of others":
+            return "You say it of other things too. If it is a name, keep it for this one."
+        case "outdone":
+            return f"I have a better word for this {item.channel}. If this is a second name, use it more often."
+        case "corrected":
+            return "You told me that it was wrong. Mark it right, and I will use it again."
+        case "forgotten":
+            return "You asked me to forget it. Bring it back, or teach it afresh."
+    return ""
+
+
+def first_steps(events: int) -> str:
+    """What to do while there is no word yet."""
+    if not events:
+        return "Put one toy down and talk about it. Then do the same with two or three others."
+    if events < ENOUGH_EVENTS:
+        return "Go on. I need about three sentences for each toy, and a few different toys."
+    return "Use each toy's name in several different sentences, and change the toy every few sentences."

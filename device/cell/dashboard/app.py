@@ -1,0 +1,93 @@
+"""The dashboard as a Flask app, and serving it as the settings ask."""
+
+import mimetypes
+import sys
+from contextlib import AbstractContextManager
+
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException
+
+from cell import Learner
+from cell.body.settings import DashboardSettings, VoiceSettings
+from cell.dashboard import sharing
+from cell.dashboard.feed import Section, news
+from cell.dashboard.guard import Site, serve
+from cell.dashboard.now import control_routes, live_sections
+from cell.dashboard.teaching import teacher_routes, teacher_sections
+from cell.dashboard.web import done, given
+from cell.dashboard.words import lexicon_section, word_routes
+from cell.errors import CellError
+from cell.robot.robot import Robot
+from cell.robot.script import ScriptedTeacher
+
+
+def create_app(
+    learner: Learner,
+    robot: Robot | None = None,
+    teacher: ScriptedTeacher | None = None,
+    *,
+    voice: VoiceSettings | None = None,
+    read_only: bool = False,
+) -> Flask:
+    """The page for a memory, with the robot that is using it and the simulator's teacher, where there are any."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
+    app = Flask(__name__)
+    app.register_blueprint(word_routes(learner, voice or VoiceSettings()))
+    about = {"live": bool(robot), "simulated": bool(teacher), "read_only": read_only, "profile": learner.profile.name}
+    sections = {"about": Section(tuple, lambda: about), "lexicon": lexicon_section(learner)}
+    if robot:
+        app.register_blueprint(control_routes(robot))
+        sections |= live_sections(robot)
+    if robot and teacher:
+        app.register_blueprint(teacher_routes(teacher))
+        sections |= teacher_sections(robot, teacher)
+
+    @app.before_request
+    def keep_read_only() -> None:
+        if read_only and request.method == "POST":
+            abort(403, "this memory is open for reading only")
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/news")
+    def poll() -> Response:
+        return Response(news(sections, request.args), mimetype="application/json")
+
+    @app.get("/link")
+    def link() -> dict[str, str]:
+        if not (secret := request.script_root.strip("/")):
+            return {}
+        address = sharing.home_link(Site(int(request.environ["SERVER_PORT"]), secret))
+        return {"link": address, "qr": sharing.qr_picture(address)}
+
+    @app.post("/erase")
+    def erase() -> Response:
+        if not given("everything", bool):
+            raise CellError("nothing was erased")
+        (robot or learner).erase()
+        return done()
+
+    @app.errorhandler(CellError)
+    @app.errorhandler(OSError)
+    @app.errorhandler(HTTPException)
+    def explain(error: Exception) -> tuple[dict[str, str | None], int]:
+        if isinstance(error, HTTPException):
+            return {"error": error.description}, error.code or 500
+        return {"error": str(error)}, 400 if isinstance(error, CellError) else 500
+
+    return app
+
+
+def open_site(app: Flask, settings: DashboardSettings) -> AbstractContextManager[Site]:
+    return serve(app, settings.port, sharing.home_secret() if settings.home_network else None)
+
+
+def directions(site: Site) -> str:
+    """How to reach the page. The secret is shown on a terminal only, to keep it out of the system's log."""
+    if not site.secret:
+        return f"Dashboard: {site.url}"
+    if sys.stdout.isatty():
+        return sharing.invitation(site)
+    return f"Dashboard: open to the home network on port {site.port}. `cell dashboard --link` shows its secret link."

@@ -1,0 +1,28 @@
+"""What all the routes share: reading a command's values, and the usual answers."""
+
+from typing import TypeVar
+
+from flask import Response, request
+
+from cell.errors import CellError
+from cell.files.sound import wav_bytes
+from cell.hearing.features import Floats
+
+Value = TypeVar("Value")
+
+
+def given(name: str, kind: type[Value]) -> Value:
+    """A value from the request's JSON object."""
+    body = request.get_json()
+    value = body.get(name) if isinstance(body, dict) else None
+    if not isinstance(value, kind):
+        raise CellError(f"{name!r} must be given, as {kind.__name__}")
+    return value
+
+
+def done() -> Response:
+    return Response(status=204)
+
+
+def sound(samples: Floats) -> Response:
+    return Response(wav_bytes(samples), mimetype="audio/wav")
