@@ -1,0 +1,29 @@
+// What every showing of a word has in common: on a card, in a row and in its own dialog.
+import { fill, make, reconcile, setGauge } from "./dom.js";
+import { tell } from "./notices.js";
+import { send } from "./server.js";
+import { play, robotVoice } from "./sound.js";
+
+export function showWord(root, word) {
+  fill(root, { ...word, ipa: `/${word.ipa}/`, sure: `${Math.round(100 * word.confidence)}% sure` });
+  root.dataset.channel = word.channel;
+  const pictures = root.querySelector(".pictures");
+  pictures.setAttribute("aria-label", `Things whose ${word.channel} goes with “${word.spelling}”`);
+  reconcile(pictures, word.pictures, (src) => src, (src) => make("img", { loading: "lazy", alt: "", src }));
+  if (!root.querySelector(".sure")) return;
+  setGauge(root.querySelector(".gauge"), word.confidence);
+  const voices = { teacher: `words/${word.id}/teacher.wav`, robot: robotVoice([word.phonemes]) };
+  for (const [speaker, path] of Object.entries(voices)) {
+    const button = root.querySelector(`.by-${speaker}`);
+    button.setAttribute("aria-label", `Play the ${speaker} saying ${word.spelling}`);
+    button.onclick = () => play(path);
+  }
+  root.querySelector(".by-teacher").disabled = !word.recorded;
+  root.querySelector(".by-teacher").title = word.recorded ? "" : "No recording of this word was kept";
+}
+
+export async function setForgotten(word, forgotten) {
+  if (!(await send(`words/${word.id}/forget`, { forgotten }))) return;
+  if (forgotten) tell(`I forgot “${word.spelling}”.`, () => setForgotten(word, false));
+  else tell(`“${word.spelling}” is back.`);
+}

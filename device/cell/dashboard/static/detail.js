@@ -1,0 +1,56 @@
+// One word, opened: its evidence, and what can be done to it.
+import { setForgotten, showWord } from "./card.js";
+import { byId, fill, write } from "./dom.js";
+import { drawHeat } from "./heat.js";
+import { tell } from "./notices.js";
+import { on, request, send } from "./server.js";
+
+const dialog = byId("detail");
+let word;
+
+function showSurface({ acoustic_radii, visual_radii, bits }) {
+  const peak = Math.max(...bits.flat());
+  drawHeat(dialog.querySelector("canvas"), [...bits].reverse(), peak);
+  fill(dialog, {
+    acoustic_low: acoustic_radii[0].toFixed(2),
+    acoustic_high: acoustic_radii.at(-1).toFixed(2),
+    visual_low: visual_radii[0].toFixed(2),
+    visual_high: visual_radii.at(-1).toFixed(2),
+    peak: `How much the sound tells of the sight, as each is matched more loosely. Brightest is ${peak.toFixed(2)} bits.`,
+  });
+}
+
+async function load(id) {
+  const fresh = await (await request(`words/${id}`))?.json();
+  if (!fresh) return false;
+  word = fresh;
+  const { event, start, end } = word.speech;
+  showWord(dialog, word);
+  fill(dialog, { ...word.counts, source: `Word ${word.id}, ${word.phonemes.join(" ")}, as said from ${start} to ${end} s of ${event}.` });
+  showSurface(word.surface);
+  write(byId("forget"), word.doubt === "forgotten" ? "Bring it back" : "Forget it");
+  return true;
+}
+
+export async function openDetail(id) {
+  if (!(await load(id))) return;
+  byId("caption").value = word.caption;
+  write(dialog.querySelector(".outcome"), "");
+  dialog.showModal();
+}
+
+on("lexicon", () => dialog.open && load(word.id));
+
+byId("captioning").onsubmit = async (event) => {
+  event.preventDefault();
+  if (await send(`words/${word.id}/caption`, { text: byId("caption").value })) tell("The caption is saved.");
+};
+
+for (const [id, right] of [["praise", true], ["correct", false]]) {
+  byId(id).onclick = async () => (await send(`words/${word.id}/judge`, { right })) && tell(`Marked ${right ? "right" : "wrong"}.`);
+}
+
+byId("forget").onclick = () => {
+  dialog.close();
+  setForgotten(word, word.doubt !== "forgotten");
+};

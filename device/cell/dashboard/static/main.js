@@ -1,0 +1,56 @@
+// The header, the memory's own controls, and starting the page.
+import { byId, write } from "./dom.js";
+import { tell } from "./notices.js";
+import { keepPolling, latest, on, request, send } from "./server.js";
+import "./now.js";
+import "./teacher.js";
+import "./words.js";
+
+const STATES = { listening: "Listening", thinking: "Thinking", "new word": "A new word!", "doesn't know": "I don't know" };
+const CUT_OFF = {
+  lost: "I cannot reach CELL. What you see is old, and I will go on trying.",
+  refused: "This link no longer works. On the robot, “cell dashboard --link” shows the new one.",
+};
+
+function describe({ connection, about, robot }) {
+  if (connection !== "open") return ["Reconnecting", "bad"];
+  if (!about?.live || !robot) return [about?.read_only ? "Stored memory, read only" : "Stored memory", "idle"];
+  if (robot.muted) return ["Muted", "idle"];
+  if (robot.state !== "listening") return [STATES[robot.state], "busy"];
+  if (robot.speaking) return ["Speaking", "busy"];
+  return robot.listening ? [STATES.listening, "good"] : ["Not listening", "bad"];
+}
+
+function showState() {
+  const [text, tone] = describe(latest);
+  write(byId("state"), text);
+  byId("state").dataset.tone = tone;
+  document.body.classList.toggle("cut-off", latest.connection !== "open");
+  const ill = latest.about?.live ? (latest.health ?? []).filter((part) => !part.ok).map((part) => part.part) : [];
+  write(byId("trouble"), CUT_OFF[latest.connection] ?? (ill.length ? `Trouble with my ${ill.join(" and ")}: see “My parts”.` : ""));
+}
+
+for (const section of ["connection", "about", "robot", "health"]) on(section, showState);
+
+on("about", (about) => {
+  for (const element of document.querySelectorAll("[data-needs]")) element.hidden = !about[element.dataset.needs];
+  document.body.classList.toggle("live", about.live);
+  document.body.classList.toggle("read-only", about.read_only);
+});
+
+byId("erase").onclick = () => byId("erasing").showModal();
+byId("erase-now").onclick = async () => (await send("erase", { everything: true })) && tell("The memory is erased.");
+
+byId("share").onclick = async () => {
+  const shared = await (await request("link"))?.json();
+  if (!shared) return;
+  byId("shared").hidden = !shared.link;
+  byId("unshared").hidden = Boolean(shared.link);
+  if (shared.link) {
+    byId("qr").src = shared.qr;
+    write(byId("link"), shared.link);
+  }
+  byId("sharing").showModal();
+};
+
+keepPolling();

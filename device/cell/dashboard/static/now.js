@@ -1,0 +1,91 @@
+// What the robot sees, hears and says at this moment, and its controls.
+import { byId, count, make, makeSvg, reconcile, setGauge, write } from "./dom.js";
+import { drawHeat } from "./heat.js";
+import { announce } from "./notices.js";
+import { latest, on, send } from "./server.js";
+import { play, robotVoice } from "./sound.js";
+
+const showMode = () => (document.querySelector(`#modes [value=${latest.robot.mode}]`).checked = true);
+
+on("robot", (robot, before) => {
+  if (robot.mode !== before?.mode) showMode();
+  write(byId("mute").lastChild, robot.muted ? "Unmute" : "Mute");
+  write(byId("motors").lastChild, robot.motors_stopped ? "Start motors" : "Stop motors");
+  byId("mute").classList.toggle("engaged", robot.muted);
+  byId("motors").classList.toggle("engaged", robot.motors_stopped);
+});
+
+byId("modes").onchange = async ({ target }) => (await send("mode", { mode: target.value })) || showMode();
+byId("mute").onclick = () => send("mute", { muted: !latest.robot.muted });
+// A frightened double click must not start them again.
+byId("motors").onclick = ({ detail }) => detail > 1 || send("motors", { stopped: !latest.robot.motors_stopped });
+
+function describeScene(outlines) {
+  if (outlines.some((outline) => !outline.toy)) return "Something is reaching in, or lies at the edge";
+  return outlines.length ? `I see ${count(outlines.length, "toy")}` : "I see no toy";
+}
+
+on("camera", (camera) => {
+  byId("picture").hidden = !camera;
+  write(byId("seen"), camera ? describeScene(camera.outlines) : "No picture from the camera");
+  if (!camera) return byId("outlines").replaceChildren();
+  byId("picture").src = `data:image/jpeg;base64,${camera.jpeg}`;
+  byId("outlines").setAttribute("viewBox", `0 0 ${camera.size.join(" ")}`);
+  const draw = ({ points, toy, chosen }) =>
+    makeSvg("polygon", { points: points.join(" "), class: toy ? (chosen ? "chosen" : "toy") : "stray" });
+  byId("outlines").replaceChildren(...camera.outlines.map(draw));
+});
+
+on("level", (decibels) => {
+  const least = Number(byId("level").getAttribute("aria-valuemin"));
+  byId("level").setAttribute("aria-valuenow", Math.min(0, Math.max(least, decibels)));
+  setGauge(byId("level"), 1 - decibels / least);
+});
+
+on("heard", (heard) => {
+  byId("heard").hidden = !heard;
+  byId("unheard").hidden = Boolean(heard);
+  if (!heard) return;
+  drawHeat(byId("posteriorgram"), heard.percent.slice(1), 100); // the first row is silence
+  const label = `Posteriorgram of ${heard.seconds.toFixed(1)} seconds: ${heard.phonemes.map(({ name }) => name).join(" ")}`;
+  byId("posteriorgram").setAttribute("aria-label", label);
+  byId("phonemes").replaceChildren(
+    ...heard.phonemes.map(({ name, ipa, frames }) => {
+      const cell = make("span", { title: name }, ipa);
+      cell.style.flexGrow = frames;
+      return cell;
+    }),
+  );
+  write(byId("heard-spelling"), heard.spelling);
+});
+
+byId("replay").onclick = () => play("heard.wav");
+
+on("answer", (answer, before) => {
+  byId("answer-box").hidden = !answer;
+  if (!answer) return;
+  write(byId("answer"), answer.text);
+  // Not `disabled`, which would throw the keyboard's focus away.
+  for (const id of ["right", "wrong"]) byId(id).setAttribute("aria-disabled", !answer.can_judge);
+  if (before === undefined || answer.serial === before?.serial) return;
+  announce(`The robot says: ${answer.text}`);
+  // The simulated robot has no speaker of its own. Browsers play nothing until the page has been touched.
+  if (latest.about.simulated && byId("aloud").checked && navigator.userActivation?.hasBeenActive) {
+    play(robotVoice(answer.words));
+  }
+});
+
+for (const id of ["right", "wrong"]) {
+  byId(id).onclick = async () =>
+    latest.answer.can_judge && (await send("judge", { right: id === "right" })) && announce(`Marked ${id}`);
+}
+
+on("health", (parts) => {
+  const create = ({ part }) => make("li", {}, make("b", {}, part), " ", make("span"));
+  reconcile(byId("health"), parts, ({ part }) => part, create, (row, { ok, message, remedy }) => {
+    row.className = ok ? "" : "ill";
+    write(row.lastChild, ok ? message : `Trouble: ${[message, remedy].filter(Boolean).join("; ")}`);
+  });
+});
+
+on("diary", (notes) => byId("diary").replaceChildren(...notes.map((note) => make("li", {}, note)).reverse()));
