@@ -16,6 +16,7 @@ COMMANDS = {
     "wrong": "tell it that a word is wrong",
     "backup": "copy the memory, even while the robot runs",
     "restore": "go back to a backup of the memory",
+    "model": "install a phoneme model, or go back to the one before",
     "run": "run the robot, on a Pi, a laptop or the simulator",
     "scan": "photograph an object from 209 sides",
     "setup": "find and calibrate the robot's parts",

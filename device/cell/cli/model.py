@@ -1,0 +1,91 @@
+"""`cell model`: install a phoneme model, list those installed, or go back to the one before."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from cell import Learner
+from cell.cli.options import add_memory
+from cell.errors import CellError
+from cell.hearing import shelf
+from cell.hearing.ear import Ear
+from cell.hearing.model import checksum
+from cell.hearing.phonemes import SAMPLE_RATE
+
+# A clip is heard without its sentence, so even a better network may miss one word in several.
+MOST_LOST_SHARE = 1 / 3
+RESTART = "a running robot takes it up when it next starts"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION")
+    actions.add_parser("list", help="list the installed models (the default)")
+    actions.add_parser("rollback", help="go back to the model before")
+    install = actions.add_parser("install", help="check a model and put it in use")
+    install.add_argument("source", metavar="MODEL", help=f"a model folder, {shelf.ARCHIVE_NAME} or its folder, or -")
+    install.add_argument("--force", action="store_true", help="even if it does not recognise the robot's words")
+    add_memory(install)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.action == "install":
+        files = _files(args.source)
+        if shelf.install(files, lambda folder: None if args.force else _check_words(args.memory, folder)):
+            print(f"installed {_describe(shelf.installed()[-1])}; {RESTART}")
+        else:
+            print(f"already has {_describe(shelf.installed()[-1])}")
+    elif args.action == "rollback":
+        print(f"went back to {_describe(shelf.roll_back())}; {RESTART}")
+    else:
+        for place, folder in enumerate([*reversed(shelf.installed()), None]):
+            print(f"{'earlier' if place else 'in use '}  {_describe(folder)}")
+
+
+def _files(source: str) -> shelf.Files:
+    most_bytes = shelf.LARGEST_MB * 10**6 + 1
+    if source == "-":
+        return shelf.unpack(sys.stdin.buffer.read(most_bytes), "the model that arrived")
+    path = Path(source)
+    if path.is_dir() and not (path / shelf.ARCHIVE_NAME).exists():
+        files = shelf.read_files(path)
+    else:
+        with (path / shelf.ARCHIVE_NAME if path.is_dir() else path).open("rb") as file:
+            files = shelf.unpack(file.read(most_bytes), file.name)
+    if not files:
+        raise CellError(f"{path}: there is no model in it; give a folder from `cell-host export` or `cell-host push`")
+    return files
+
+
+def _describe(folder: Path | None) -> str:
+    """The same model has the same name on every robot."""
+    if folder is None:
+        return "the shipped model"
+    names = [f"{path.stem} {checksum(path.read_bytes())[:8]}" for path in sorted(folder.glob("*.json"))]
+    return f"model {' + '.join(names)}"
+
+
+def _check_words(memory: Path, folder: Path) -> None:
+    """Play each word's clip to the model in use and to the new one."""
+    if not memory.exists():
+        return
+    with Learner(memory, read_only=True) as learner:
+        if not (folder / f"{learner.profile.network}.json").exists():
+            return
+        clips = [(item, clip) for item in learner.lexicon() if (clip := learner.clip(item)) is not None]
+
+        def recognised(ear: Ear) -> int:
+            heard = ((item, ear.hear(np.pad(clip, SAMPLE_RATE // 10))) for item, clip in clips)
+            return sum(item in learner.known().recognise(utterance) for item, utterance in heard)
+
+        try:
+            before = recognised(learner.ear)
+        except CellError:  # the model in use is damaged, so any that runs is better
+            return
+        after = recognised(Ear.load(learner.profile.network, folder))
+    if before - after > max(1, MOST_LOST_SHARE * before):
+        raise CellError(
+            f"not installed: of the robot's {len(clips)} words the new model recognises {after}, and the one in use"
+            f" {before}; --force installs it anyway"
+        )

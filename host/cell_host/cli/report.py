@@ -1,0 +1,50 @@
+"""`cell-host report`: one HTML file about a memory."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from cell.errors import CellError
+from cell.files.atomic import write_atomically
+from cell.files.lesson import naming, read_lesson
+from cell_host.cli.lexicon import add_memory_arguments
+from cell_host.scoring.marks import marks_by_ear, marks_path
+from cell_host.scoring.measures import Mark
+from cell_host.scoring.truth import marks_by_truth, read_truth
+from cell_host.study import read_study
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_memory_arguments(parser, "for the masks and a long lesson's curve")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--truth", type=Path, metavar="FILE", help="as for `cell-host score`")
+    source.add_argument("--marks", type=Path, metavar="FILE", help="from `cell-host rate` (default: NAME.marks.json)")
+    parser.add_argument("--check", type=Path, metavar="CORPUS", help="speech with phoneme times, for the confusions")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: NAME.html, beside the memory")
+
+
+def run(args: argparse.Namespace) -> None:
+    from cell_host.report.page import report_html
+    from cell_host.report.sections import Material
+    from cell_host.report.sources import read_check
+
+    if args.out and args.out.suffix.lower() not in (".html", ".htm"):
+        raise CellError(f"{args.out}: the report's name should end in .html")
+    lesson = read_lesson(args.lesson) if args.lesson else ()
+    truth, check = read_truth(args.truth) if args.truth else None, read_check(args.check) if args.check else ()
+    study = read_study(args.memory, lesson)
+    marks: Sequence[Mark | None] | None = None
+    with naming(str(args.memory)):
+        if truth:
+            marks = marks_by_truth(study.lexicon.items, truth)
+        elif args.marks:
+            marks = marks_by_ear(study.lexicon.items, args.marks)
+        elif (beside := marks_path(args.memory)).exists():
+            try:
+                marks = marks_by_ear(study.lexicon.items, beside)
+            except CellError as error:  # nobody asked for these, so the report is still written
+                print(f"No scores: {error}", file=sys.stderr)
+    out = args.out or args.memory.with_name(f"{args.memory.name.removesuffix('.db')}.html")
+    write_atomically(out, report_html(Material(study, truth, lesson, check), marks).encode())
+    print(out)

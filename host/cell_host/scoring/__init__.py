@@ -1,0 +1,1 @@
+"""The paper's three measures, from word times or from a listener's marks."""

@@ -1,0 +1,115 @@
+"""Segmentation, word discovery and semantic accuracy (Roy & Pentland 2002, section 5.9), and terms."""
+
+import statistics
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+TOP_ITEMS = 15
+HELD_SHARE = 0.6
+EDGE_S, EDGE_AT_PAUSE_S = 0.05, 0.12
+SHORTEST_PAUSE_S = 0.03  # aligners leave slivers between words that run together
+MOST_OF_ANOTHER_S = 0.1
+ROUNDING_S = 1e-6  # times are decimal, so 1.05 - 1.0 must count as 50 ms
+ARTICLES = ("a", "an", "the")
+
+MEASURES = ("M1", "M2", "M3", "terms")
+# Table 4 of the paper: the mean over six speakers.
+PUBLISHED = {
+    "the paper": {"M1": 28.0, "M2": 72.0, "M3": 57.0},
+    "the paper, by sound alone": {"M1": 7.0, "M2": 31.0, "M3": 13.0},
+}
+
+Meaning = tuple[str, str]  # channel, kind
+Scores = dict[str, float | None]  # in percent, by measure
+
+
+class Word(NamedTuple):
+    text: str
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What was really shown and said in an event."""
+
+    kinds: Mapping[str, str]  # by channel
+    words: Sequence[Word]  # in order
+
+
+@dataclass(frozen=True)
+class Truth:
+    events: Mapping[str, Scene]
+    names: Mapping[str, Meaning]
+    related: Mapping[str, Collection[str]] = field(default_factory=dict)  # each kind's parts and sounds
+
+
+@dataclass(frozen=True)
+class Mark:
+    segmented: bool  # M1
+    one_word: bool  # M2
+    meant: bool  # M3
+    said: str = ""  # the words that the item holds, where they are known
+    names: Meaning | None = None
+
+
+def mark(truth: Truth, speech_event: str, start_s: float, end_s: float, sight_event: str, channel: str) -> Mark:
+    words = truth.events[speech_event].words
+    covered = [min(end_s, word.end_s) - max(start_s, word.start_s) for word in words]
+    held = [
+        at
+        for at, word in enumerate(words)
+        if covered[at] > 0 and covered[at] + ROUNDING_S >= HELD_SHARE * (word.end_s - word.start_s)
+    ]
+    said = " ".join(words[at].text for at in held)
+    if not held:
+        return Mark(False, False, False, said)
+    last = held[-1]
+    allowed = {last, last - 1} if last and words[last - 1].text in ARTICLES else {last}
+    others_s = [length for at, length in enumerate(covered) if at not in allowed]
+    one_word = set(held) <= allowed and max(others_s, default=0) <= MOST_OF_ANOTHER_S + ROUNDING_S
+    segmented = len(held) == 1 and _on_edges(words, last, start_s, end_s)
+    kind = truth.events[sight_event].kinds.get(channel, "")
+    names = one_word and truth.names.get(words[last].text) == (channel, kind)
+    related = one_word and words[last].text in truth.related.get(kind, ())
+    return Mark(segmented, one_word, names or related, said, (channel, kind) if names else None)
+
+
+def _on_edges(words: Sequence[Word], at: int, start_s: float, end_s: float) -> bool:
+    def slack_s(before: int) -> float:
+        """Between that word and the next."""
+        joined = 0 <= before < len(words) - 1 and words[before + 1].start_s - words[before].end_s <= SHORTEST_PAUSE_S
+        return (EDGE_S if joined else EDGE_AT_PAUSE_S) + ROUNDING_S
+
+    return abs(start_s - words[at].start_s) <= slack_s(at - 1) and abs(end_s - words[at].end_s) <= slack_s(at)
+
+
+def scores(marks: Sequence[Mark], truth: Truth | None) -> Scores:
+    """An empty lexicon scores 0. Without the truth, nobody knows which meanings were taught."""
+
+    def percent(count: int, total: int) -> float:
+        return round(100 * count / max(total, 1), 1)
+
+    learned = {each.names for each in marks if each.names}
+    return {
+        "M1": percent(sum(each.segmented for each in marks), len(marks)),
+        "M2": percent(sum(each.one_word for each in marks), len(marks)),
+        "M3": percent(sum(each.meant for each in marks), len(marks)),
+        "terms": percent(len(learned), len(set(truth.names.values()))) if truth else None,
+    }
+
+
+def across_speakers(rows: Sequence[Scores]) -> dict[str, Scores]:
+    """The mean, the sample standard deviation and the standard error of two or more."""
+    summary: dict[str, Scores] = {"mean": {}, "sd": {}, "se": {}}
+    for measure in MEASURES:
+        values = [value for row in rows if (value := row[measure]) is not None]
+        if len(values) < len(rows):
+            figures: Sequence[float | None] = (None, None, None)
+        else:
+            spread = statistics.stdev(values)
+            figures = [round(each, 1) for each in (statistics.mean(values), spread, spread / len(values) ** 0.5)]
+        for row, figure in zip(summary.values(), figures, strict=True):
+            row[measure] = figure
+    return summary

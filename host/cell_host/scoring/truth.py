@@ -1,0 +1,146 @@
+"""Truth files: a lesson's `truth.json`, or a table of objects with a Praat TextGrid for each event."""
+
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from cell.errors import CellError
+from cell.memory.lexical_item import LexicalItem
+from cell.sight.view_set import CHANNELS
+from cell_host.scoring.measures import TOP_ITEMS, Mark, Meaning, Scene, Truth, Word, mark
+from cell_host.tables import Row, read_table
+from cell_host.text import read_text
+from cell_host.textgrids import SUFFIX, WORD_TIERS, read_textgrid
+
+MEANING_COLUMNS = {"shape": ("kind", "name", "names"), "colour": ("color",), "related": ()}
+PAUSES = ("", "sil", "sp", "pau", "eps")
+
+
+def plain(text: str) -> str:
+    """`Doggy!` and `doggy` are one word."""
+    text = unicodedata.normalize("NFC", text).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    marks = "".join(letter for letter in text if unicodedata.category(letter)[0] in "PSZC")
+    return text.strip(marks)
+
+
+def read_truth(path: Path) -> Truth:
+    if path.is_dir():
+        return _from_json(path / "truth.json")
+    if path.suffix.lower() == SUFFIX:
+        raise CellError(
+            f"{path}: a TextGrid does not say what was shown; give the table of objects that lies beside it"
+        )
+    return _from_json(path) if path.suffix.lower() == ".json" else _from_table(path)
+
+
+def truth_json(truth: Truth) -> bytes:
+    events = {label: {"object": scene.kinds, "words": scene.words} for label, scene in truth.events.items()}
+    related = {kind: sorted(words) for kind, words in truth.related.items()}
+    return json.dumps({"names": truth.names, "related": related, "events": events}, ensure_ascii=False).encode()
+
+
+def marks_by_truth(items: Sequence[LexicalItem], truth: Truth) -> list[Mark]:
+    top = items[:TOP_ITEMS]
+    if unknown := [label for item in top for label in (item.speech.event, item.sight) if label not in truth.events]:
+        raise CellError(f"the truth has no event {unknown[0]!r}; is it for the lesson that this memory learned?")
+    return [
+        mark(truth, item.speech.event, item.speech.start_s, item.speech.end_s, item.sight, item.channel) for item in top
+    ]
+
+
+def _from_json(path: Path) -> Truth:
+    def word(text: str, start_s: float, end_s: float) -> Word:
+        if not 0 <= start_s <= end_s < math.inf:
+            raise ValueError(f"the times of {text!r} are {start_s} and {end_s}")
+        return Word(plain(text), start_s, end_s)
+
+    def meaning(channel: str, kind: str) -> Meaning:
+        if (channel := plain(channel).replace("color", "colour")) not in CHANNELS:
+            raise ValueError(f"{channel!r} is neither shape nor colour")
+        return channel, plain(kind)
+
+    try:
+        fields = json.loads(read_text(path))
+        events = {
+            label: Scene(
+                dict(meaning(*pair) for pair in event["object"].items()),
+                sorted((word(*each) for each in event["words"]), key=lambda each: each.start_s),
+            )
+            for label, event in fields["events"].items()
+        }
+        names = {plain(name): meaning(*pair) for name, pair in fields["names"].items()}
+        related = {plain(kind): set(map(plain, words)) for kind, words in fields.get("related", {}).items()}
+    except KeyError as error:
+        raise CellError(f"{path}: not a truth file; {error} is missing") from error
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise CellError(f"{path}: not a truth file, or a damaged one ({error})") from error
+    return Truth(events, names, related)
+
+
+class Meanings:
+    """Gathers what the rows of a table say of their objects. A cell lists a kind's names: `dog / doggy`."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, Meaning] = {}
+        self.related: dict[str, set[str]] = {}
+
+    def add(self, row: Row, shape: str = "") -> dict[str, str]:
+        """Gives the row's kinds, by channel. `shape` stands in for an empty cell."""
+        kinds = {}
+        for channel, cell in (("shape", row["shape"] or shape), ("colour", row["colour"])):
+            names = _listed(cell)
+            if spaced := [name for name in names if " " in name]:
+                raise CellError(
+                    f"{row.where}: {spaced[0]!r} is not one word; in a {channel} column, put / between its names"
+                )
+            known = {self.names[name] for name in names if name in self.names}
+            if len(known) > 1 or any(theirs != channel for theirs, _ in known):
+                raise CellError(f"{row.where}: {cell!r} has a name that an earlier row gave to something else")
+            if names:
+                meaning = known.pop() if known else (channel, names[0])
+                self.names |= dict.fromkeys(names, meaning)
+                kinds[channel] = meaning[1]
+        if "shape" in kinds:
+            self.related.setdefault(kinds["shape"], set()).update(" ".join(_listed(row["related"])).split())
+        return kinds
+
+
+def _listed(cell: str) -> list[str]:
+    return [name for part in re.split(r"[/,;|\n]", cell) if (name := plain(part))]
+
+
+def read_words(path: Path) -> list[Word]:
+    grid = read_textgrid(path)
+    tier = grid.tier(WORD_TIERS)
+    if tier is None and len(grid.tiers) != 1:
+        raise CellError(f"{path}: it has no interval tier named words")
+    words = [Word(plain(text), start_s, end_s) for start_s, end_s, text in (grid.tiers[0][1] if tier is None else tier)]
+    if phrases := [word for word in words if " " in word.text]:
+        raise CellError(f"{path}, at {phrases[0].start_s:g} s: {phrases[0].text!r} is not one word; time each word")
+    return [word for word in words if word.text not in PAUSES]
+
+
+def _from_table(path: Path) -> Truth:
+    optional = MEANING_COLUMNS | {"shape": (*MEANING_COLUMNS["shape"], "object", "toy"), "textgrid": ()}
+    meanings, events = Meanings(), dict[str, Scene]()
+    grids: dict[str, list[Path]] = {}
+    for each in (*path.parent.glob("*.*"), *path.parent.glob("*/*.*")):
+        if each.suffix.lower() == SUFFIX:
+            grids.setdefault(plain(each.stem), []).append(each)
+    for row in read_table(path, {"event": ("id", "event id", "utterance")}, optional):
+        label = row["event"]
+        if not label or label in events:
+            raise CellError(f"{row.where}: " + (f"{label!r} is listed twice" if label else "event is empty"))
+        found = [row.path("textgrid")] if row["textgrid"] else grids.get(plain(label), [])
+        if len(found) != 1:
+            raise CellError(
+                f"{row.where}: found {len(found)} files named {label}.TextGrid beside the table or one folder down;"
+                " name the file in a textgrid column"
+            )
+        events[label] = Scene(meanings.add(row), read_words(found[0]))
+    if not meanings.names:
+        raise CellError(f"{path}: no row names an object; add a shape or a colour column")
+    return Truth(events, meanings.names, meanings.related)

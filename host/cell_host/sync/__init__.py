@@ -1,0 +1,1 @@
+"""Moving models and memories between this machine and robots."""
