@@ -2,36 +2,51 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from numpy.typing import ArrayLike
+import numpy as np
 
 from cell.errors import CellError
-from cell.hearing.features import Floats
+from cell.files.labels import label_from_json
 from cell.hearing.phonemes import HOP, SAMPLE_RATE
 from cell.hearing.trace import Trace
 from cell.hearing.utterance import Utterance
+from cell.knowledge import Knowledge
 from cell.language.lexicon import Lexicon
-from cell.language.word_order import RECENT_EVENTS, word_order
 from cell.memory.av_event import AVEvent, Note
-from cell.memory.lexical_item import LexicalItem, WordOrder, reinforced
-from cell.memory.ltm import LongTermMemory
-from cell.memory.store import Store
-from cell.profiles import profile_named
+from cell.memory.lexical_item import LexicalItem, reinforced
+from cell.memory.store import Entry, Forgetting
 from cell.sight.view_set import ViewSet
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from cell.hearing.ear import Ear
+    from cell.hearing.features import Floats
     from cell.sight.vision import Vision
 
-Sound = ArrayLike | Utterance
-Pictures = Sequence[ArrayLike] | ViewSet
+LONGEST_UTTERANCE_S = 120.0  # ten times a long sentence; it bounds what the remembered events can weigh
+LONGEST_CAPTION = 1000
+
+
+class NothingToLearn(CellError):
+    """The sound holds no speech, or the pictures no object."""
+
+
+@dataclass(frozen=True, eq=False)
+class Percept:
+    """An event that has been heard and seen, but not yet learned."""
+
+    utterance: Utterance
+    view_set: ViewSet
+    label: str | None = None
+    fingerprint: bytes | None = None  # an event whose fingerprint the memory has is not learned again
 
 
 class Learner:
@@ -50,34 +65,22 @@ class Learner:
         read_only: bool = False,
         recover: bool = False,
     ) -> None:
-        """Open a memory file, or make it. None keeps the memory in RAM."""
-        if profile:
-            profile_named(profile)
-        self._store = Store(None if memory is None else Path(memory), profile, read_only)
-        self.profile = profile_named(self._store.profile)
-        self.notice = ""
-        self._read_only = read_only
-        self._lock = threading.RLock()
-        self._loaded: LongTermMemory | None = None
-        self._known: Lexicon | None = None
-        self._stale, self._unsaved = True, False
-        if saved := self._store.load_items():
-            self._remember(*saved)
+        """Open a memory file, or make it. None keeps the memory in RAM.
+
+        A memory has one writer, and any number of `read_only` learners, which follow it. With `recover`, a damaged
+        memory gives way to its last good backup and one on a read-only card is opened to be read; `notice` says so.
+        """
+        self._knowledge = Knowledge(None if memory is None else Path(memory), profile, read_only, recover)
+        self.profile = self._knowledge.profile
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        self._knowledge.close(error)
 
     def close(self) -> None:
-        with self._lock:
-            try:
-                if self._unsaved and not self._stale and not self._read_only and (known := self._known):
-                    self._store.save_items([*known.items, *known.candidates], known.order)
-            finally:
-                self._unsaved = False
-                self._store.close()
+        self._knowledge.close()
 
     @cached_property
     def ear(self) -> Ear:
@@ -91,98 +94,112 @@ class Learner:
 
     @property
     def event_count(self) -> int:
-        with self._lock:
-            return self._store.event_count
+        return self._knowledge.event_count
 
     @property
-    def _ltm(self) -> LongTermMemory:
-        if self._loaded is None:
-            self._loaded = LongTermMemory(self.profile.method, self.vision, *self._store.load())
-        return self._loaded
+    def notice(self) -> str:
+        """What the user should be told about the memory's file, if anything."""
+        return self._knowledge.keeper.notice
 
-    def hear(self, sound: Sound, rate: float = SAMPLE_RATE) -> Utterance:
+    def hear(self, sound: ArrayLike | Utterance, rate: float = SAMPLE_RATE) -> Utterance:
         """`sound` is frames, or frames x channels."""
         from cell.files.sound import as_samples
 
-        return sound if isinstance(sound, Utterance) else self.ear.hear(as_samples(sound, rate))
+        samples = sound.samples if isinstance(sound, Utterance) else as_samples(sound, rate)
+        if (length_s := len(samples) / SAMPLE_RATE) > LONGEST_UTTERANCE_S:
+            raise CellError(f"sound: it lasts {length_s:.0f} s, but the limit is {LONGEST_UTTERANCE_S:.0f} s")
+        return sound if isinstance(sound, Utterance) else self.ear.hear(samples)
 
-    def see(self, pictures: Pictures) -> ViewSet | None:
+    def see(self, pictures: Iterable[ArrayLike] | ViewSet) -> ViewSet | None:
         """`pictures` are RGB or grey views of one object. None if there is no object in any."""
         from cell.files.pictures import as_picture
 
-        return pictures if isinstance(pictures, ViewSet) else self.vision.see([as_picture(each) for each in pictures])
+        if isinstance(pictures, np.ndarray) and pictures.ndim == 3 and pictures.shape[2] <= 4:
+            pictures = [pictures]  # one picture, whose rows are not views
+        return pictures if isinstance(pictures, ViewSet) else self.vision.see(map(as_picture, pictures))
+
+    def perceive(
+        self, sound: ArrayLike | Utterance, pictures: Iterable[ArrayLike] | ViewSet, rate: float = SAMPLE_RATE
+    ) -> Percept:
+        """The slow half of `learn`. It does not touch the memory, so threads may share it out."""
+        utterance, view_set = self.hear(sound, rate), self.see(pictures)
+        if not utterance.phonemes:
+            raise NothingToLearn("no speech was heard in the sound")
+        if view_set is None:
+            raise NothingToLearn("no object was found in the pictures")
+        return Percept(utterance, view_set)
 
     def has_learned(self, fingerprint: bytes) -> bool:
-        with self._lock:
-            return self._store.has_learned(fingerprint)
+        return self._knowledge.store.has_learned(fingerprint)
 
     def learn(
         self,
-        sound: Sound,
-        pictures: Pictures,
+        sound: ArrayLike | Utterance,
+        pictures: Iterable[ArrayLike] | ViewSet,
         *,
         rate: float = SAMPLE_RATE,
-        label: str | None = None,
+        label: str | float | None = None,
         fingerprint: bytes | None = None,
     ) -> None:
         """Take in one utterance about one object. When this returns, it is on disk."""
+        name = None if label is None else label_from_json(label)
+        self.absorb([replace(self.perceive(sound, pictures, rate), label=name, fingerprint=fingerprint)])
+
+    def absorb(self, percepts: Sequence[Percept]) -> None:
+        """Learn some events in order, with one write to the disk."""
         from cell.files.sound import encode_clip
 
-        utterance, view_set = self.hear(sound, rate), self.see(pictures)
-        if view_set is None:
-            raise CellError("no object was found in the pictures")
-        trace = Trace.of(utterance, self.profile.frames_per_step)
-        with self._lock:
-            ltm, serial = self._ltm, self._store.event_count + 1
-            newest, self._loaded = ltm.last_prototype, None  # if anything fails, the file is what counts
-            change = ltm.take(AVEvent(serial, f"e{serial:04}" if label is None else label, trace, view_set))
-            clips = {
-                each.id: encode_clip(utterance.samples[each.clip[0] * HOP : each.clip[1] * HOP])
-                for each in change.prototypes
-                if each.clip and each.id > newest
-            }
-            self._store.commit(change, clips, ltm.last_prototype, fingerprint)
-            self._loaded, self._stale = ltm, True
+        with self._knowledge.learning() as (ltm, entries):
+            for percept in percepts:
+                utterance, mark = percept.utterance, percept.fingerprint
+                if mark and (self.has_learned(mark) or any(mark == entry.fingerprint for entry in entries)):
+                    continue
+                serial, newest = self.event_count + len(entries) + 1, ltm.last_prototype
+                label = f"e{serial:04}" if percept.label is None else percept.label
+                trace = Trace.of(utterance, self.profile.frames_per_step)
+                change = ltm.take(AVEvent(serial, label, trace, percept.view_set))
+                clips = {
+                    each.id: encode_clip(utterance.samples[each.clip[0] * HOP : each.clip[1] * HOP])
+                    for each in change.prototypes
+                    if each.clip and each.id > newest
+                }
+                entries.append(Entry(change, clips, mark))
 
-    def _remember(self, items: Sequence[LexicalItem], order: WordOrder) -> None:
-        words, others = ([item for item in items if (item.doubt is None) == used] for used in (True, False))
-        self._known, self._stale = Lexicon(self.profile, words, others, order), False
-
-    def _current(self) -> Lexicon:
-        with self._lock:
-            if self._stale:
-                ltm, method = self._ltm, self.profile.method
-                items = method.consolidate(ltm) if len(ltm.evidence) else []
-                words = [item for item in items if item.doubt is None]
-                self._remember(items, word_order(words, [event.trace for event in ltm.stm(RECENT_EVENTS)], method))
-                self._unsaved = True
-            assert self._known is not None
-            return self._known
+    def all_or_nothing(self) -> AbstractContextManager[None]:
+        """If bad input ends the block with a `CellError`, the memory goes back to what it was at the start."""
+        return self._knowledge.on_trial()
 
     def known(self) -> Lexicon:
         """The lexicon as last worked out. It does not wait for a thread that is learning."""
-        return self._known or self._current()
+        return self._knowledge.known()
 
     def lexicon(self) -> list[LexicalItem]:
         """The words, best first, after all the events so far."""
-        return list(self._current().items)
+        return list(self._knowledge.current().items)
 
     consolidate = lexicon
 
-    def name(self, pictures: Pictures) -> list[LexicalItem]:
+    def name(self, pictures: Iterable[ArrayLike] | ViewSet) -> list[LexicalItem]:
         """What it would say of an object, in spoken order. Empty is "I don't know"."""
         view_set = self.see(pictures)
-        return self._current().name(view_set) if view_set else []
+        return self._knowledge.current().name(view_set) if view_set else []
 
-    def find(self, sound: Sound, choices: Sequence[Pictures], *, rate: float = SAMPLE_RATE) -> int | None:
+    def find(
+        self,
+        sound: ArrayLike | Utterance,
+        choices: Sequence[Iterable[ArrayLike] | ViewSet],
+        *,
+        rate: float = SAMPLE_RATE,
+    ) -> int | None:
         """Which of the objects an utterance asks for. None is "I don't know"."""
-        return self._current().find(self.hear(sound, rate), [self.see(choice) for choice in choices])
+        return self._knowledge.current().find(self.hear(sound, rate), [self.see(choice) for choice in choices])
 
     def item(self, item_id: int) -> LexicalItem:
         """A word or a candidate, by its id."""
-        known = self._current()
-        for item in (*known.items, *known.candidates):
-            if item_id in item.prototypes:
+        known = self._knowledge.current()
+        items = (*known.items, *known.candidates)
+        for item in sorted(items, key=lambda item: item.id != item_id):
+            if item_id in (item.id, *item.prototypes):
                 return item
         raise CellError(f"there is no word {item_id}; `cell lexicon` lists the ids")
 
@@ -190,49 +207,54 @@ class Learner:
         """The item's prototype in the teacher's voice, at 16 kHz, if its sound was kept."""
         from cell.files.sound import decode_clip
 
-        with self._lock:
-            stored = None if item.clip is None else self._store.clip(item.clip)
-        if stored is None:
+        if item.clip is None or (stored := self._knowledge.store.clip(item.clip)) is None:
             return None
         start, end = (round(at * SAMPLE_RATE) - stored[0] * HOP for at in (item.speech.start_s, item.speech.end_s))
         return decode_clip(stored[1])[start:end]
 
-    def _annotate(self, item_id: int, change: Callable[[Note], Note]) -> None:
-        """Gather all that was said of a word into one note, and change that."""
-        from cell.memory.lexical_item import pooled
-
-        with self._lock:
-            item, notes = self.item(item_id), self._ltm.notes
-            changed = {each: Note() for each in item.prototypes if each in notes}
-            changed[item.id] = change(pooled(notes, item.prototypes))
-            self._store.save_notes(changed)
-            notes |= changed
-            self._stale = True
-            self._current()
-
     def reinforce(self, item_id: int, right: bool) -> None:
-        """ "That's right", or "that's wrong": it moves the word's confidence."""
-        self._annotate(item_id, lambda note: reinforced(note, right))
+        """Say "that's right" or "that's wrong", which moves the word's confidence."""
+        with self._knowledge.lock:
+            self._knowledge.annotate(self.item(item_id), lambda note, _: reinforced(note, right))
 
     def forget(self, item_id: int) -> None:
         """Remove a word. It comes back only if it is taught afresh."""
-        self._annotate(item_id, lambda note: replace(note, forgotten_after=self.event_count, praise=0))
+
+        def change(note: Note, forgettings: list[Forgetting]) -> Note:
+            if item.doubt != "forgotten":
+                forgettings.append((item.id, note))
+            return replace(note, forgotten_after=self.event_count, praise=0)
+
+        with self._knowledge.lock:
+            self._knowledge.annotate(item := self.item(item_id), change)
 
     def undo_forget(self, item_id: int) -> None:
-        self._annotate(item_id, lambda note: replace(note, forgotten_after=0))
+        """Give a word back as it was just before it was last forgotten."""
+
+        def change(note: Note, forgettings: list[Forgetting]) -> Note:
+            places = [at for at, (number, _) in enumerate(forgettings) if number in item.prototypes]
+            return replace(forgettings.pop(places[-1])[1], caption=note.caption) if places else note
+
+        with self._knowledge.lock:
+            self._knowledge.annotate(item := self.item(item_id), change)
+
+    def forgotten(self) -> list[LexicalItem]:
+        """The words that have been forgotten and not taught afresh, the latest first."""
+        gone = [item for item in self._knowledge.current().candidates if item.doubt == "forgotten"]
+        numbers = [number for number, _ in reversed(self._knowledge.store.forgettings())]
+        return list(dict.fromkeys(item for number in numbers for item in gone if number in item.prototypes))
 
     def caption(self, item_id: int, text: str) -> None:
         """Give a word a label for people. It plays no part in learning."""
-        self._annotate(item_id, lambda note: replace(note, caption=text))
+        if len(text) > LONGEST_CAPTION:
+            raise CellError(f"a caption may have {LONGEST_CAPTION} characters at most, not {len(text)}")
+        with self._knowledge.lock:
+            self._knowledge.annotate(self.item(item_id), lambda note, _: replace(note, caption=text))
 
     def copy_to(self, path: str | PathLike[str]) -> None:
-        """Write a consistent copy of the memory."""
-        with self._lock:
-            self._store.copy_to(Path(path))
+        """Write the memory as it is at one moment, even while another process is teaching it."""
+        self._knowledge.keeper.database.copy_to(Path(path))
 
     def erase(self) -> None:
-        """Forget everything."""
-        with self._lock:
-            self._store.erase()
-            self._loaded, self._stale = None, True
-            self._current()
+        """Forget everything, and remove the automatic backups."""
+        self._knowledge.erase()

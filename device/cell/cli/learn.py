@@ -1,28 +1,43 @@
 """`cell learn`: feed a lesson's events to the learner."""
 
 import argparse
+import json
 from pathlib import Path
 
-from tqdm import tqdm
-
 from cell import Learner
-from cell.cli.options import add_memory
-from cell.files.lesson import naming, read_lesson
-from cell.files.pictures import read_picture
-from cell.files.sound import read_sound
+from cell.cli.options import add_memory, counted, progress_bar, tell
+from cell.errors import CellError
+from cell.files.lesson import read_lesson
+from cell.teaching import teach
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("lesson", type=Path, metavar="LESSON", help="JSON Lines, one event a line")
     add_memory(parser)
-    parser.add_argument("--profile", choices=("default", "paper"), help="for a new memory")
+    parser.add_argument("--profile", choices=("default", "paper"), help="default: the memory's own")
     parser.add_argument("--acoustic-only", action="store_true", help="the paper's baseline: recurrence without sight")
+    parser.add_argument("--json", action="store_true", help="print the counts as one JSON line")
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.acoustic_only and args.profile == "default":
+        raise CellError("--acoustic-only is the baseline of --profile paper, and cannot go with --profile default")
     events = read_lesson(args.lesson)
     with Learner(args.memory, "paper-acoustic" if args.acoustic_only else args.profile) as learner:
-        for event in tqdm(events, unit="event", leave=False, disable=None):
-            with naming(event.place):
-                learner.learn(read_sound(event.audio), [read_picture(each) for each in event.images], label=event.id)
-        learner.lexicon()
+        try:
+            with progress_bar(len(events), "events") as advance:
+                outcome = teach(learner, events, advance)
+        except KeyboardInterrupt:
+            tell(f"stopped with {counted(learner.event_count, 'event')} in the memory; the same command goes on")
+            raise
+        words = len(learner.lexicon())
+    for line in outcome.left_out:
+        tell(f"left out {line}")
+    if learner.notice:
+        tell(learner.notice)
+    if args.json:
+        counts = {"learned": outcome.learned, "known": outcome.known, "left_out": len(outcome.left_out)}
+        print(json.dumps({**counts, "events": learner.event_count, "words": words}))
+    else:
+        again = f" ({outcome.known} had been learned before)" if outcome.known else ""
+        print(f"Learned {counted(outcome.learned, 'event')}{again}. {args.memory} knows {counted(words, 'word')}.")

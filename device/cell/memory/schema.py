@@ -2,12 +2,13 @@
 
 import json
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from cell.files.labels import label_from_json, label_to_json
 from cell.hearing.phonemes import PHONEMES
 from cell.hearing.trace import Trace
 from cell.memory.av_event import AVEvent, AVPrototype
@@ -18,29 +19,30 @@ Row = tuple[Any, ...]
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"CELL")
-TABLES = (
-    "CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID",
-    # Every event ever learned, so that none is counted twice.
-    "CREATE TABLE taught (serial INTEGER PRIMARY KEY, fingerprint BLOB UNIQUE)",
-    """CREATE TABLE events (serial INTEGER PRIMARY KEY, label TEXT,
-        sounds BLOB, word_edges BLOB, frames BLOB, decoded BLOB, bounds BLOB,
-        views INTEGER, shape BLOB, colour BLOB, thumbnail BLOB)""",
-    # From an event to those that were remembered when it came.
-    "CREATE TABLE distances (serial INTEGER PRIMARY KEY, ages BLOB, shape BLOB, colour BLOB)",
-    """CREATE TABLE prototypes (id INTEGER PRIMARY KEY, serial INTEGER, start INTEGER, end INTEGER, promise REAL,
-        clip_start INTEGER, clip_end INTEGER, state TEXT)""",
-    "CREATE TABLE clips (prototype INTEGER PRIMARY KEY, flac BLOB)",
-    "CREATE TABLE notes (prototype INTEGER PRIMARY KEY, praise INTEGER, caption TEXT, forgotten_after INTEGER)",
-    # The last consolidation. It follows from the other tables, and is emptied when they change.
-    "CREATE TABLE items (place INTEGER PRIMARY KEY, fields TEXT, template BLOB, surface BLOB)",
-)
+KEY = "key INTEGER PRIMARY KEY"
+# Each table also ends in a checksum of its row.
+COLUMNS = {
+    "facts": "key TEXT PRIMARY KEY, value",
+    # By serial: every event ever learned, so that none is counted twice.
+    "taught": f"{KEY}, fingerprint BLOB UNIQUE",
+    # By serial: the events that are still remembered, and their distances to those remembered when they came.
+    "events": f"{KEY}, label, sounds, word_edges, frames, decoded, bounds, views, shape, colour, thumbnail",
+    "distances": f"{KEY}, ages, shape, colour",
+    # By the id of an AV-prototype.
+    "prototypes": f"{KEY}, serial, start, end, promise, clip_start, clip_end, state",
+    "clips": f"{KEY}, flac",
+    "notes": f"{KEY}, note",
+    # By id: the bulky parts of the last consolidation's items, and the count of events when each was written.
+    "items": f"{KEY}, events, template, acoustic_radii, visual_radii, bits",
+}
+TABLES = {name: f"CREATE TABLE {name} ({columns}, checksum)" for name, columns in COLUMNS.items()}
 
 
 def event_row(event: AVEvent) -> Row:
     trace, seen = event.trace, event.view_set
     return (
         event.serial,
-        event.label,
+        json.dumps(label_to_json(event.label)),
         zlib.compress(trace.sounds.tobytes(), 1),
         trace.word_edges.tobytes(),
         trace.frames.astype("<i4").tobytes(),
@@ -53,8 +55,8 @@ def event_row(event: AVEvent) -> Row:
     )
 
 
-def view_set_from(row: Row) -> ViewSet:
-    views, shape, colour, thumbnail = row
+def view_set_from(event: Row) -> ViewSet:
+    views, shape, colour, thumbnail = event[7:]
     shapes, colours = (np.frombuffer(blob, np.uint8).reshape(views, -1) for blob in (shape, colour))
     return ViewSet(shapes, colours, thumbnail)
 
@@ -68,19 +70,14 @@ def event_from(row: Row) -> AVEvent:
         np.frombuffer(decoded, np.uint8),
         np.frombuffer(bounds, "<i4"),
     )
-    return AVEvent(serial, label, trace, view_set_from(row[7:]))
+    return AVEvent(serial, label_from_json(json.loads(label)), trace, view_set_from(row))
 
 
 def prototype_row(each: AVPrototype) -> Row:
-    return (
-        each.id,
-        each.serial,
-        each.start,
-        each.end,
-        each.promise,
-        *(each.clip or (None, None)),
-        json.dumps(each.state),
-    )
+    """SQLite would take numpy's numbers for blobs."""
+    whole = map(int, (each.id, each.serial, each.start, each.end))
+    clip = map(int, each.clip) if each.clip else (None, None)
+    return (*whole, float(each.promise), *clip, json.dumps(each.state))
 
 
 def prototype_from(row: Row) -> AVPrototype:
@@ -89,29 +86,34 @@ def prototype_from(row: Row) -> AVPrototype:
     return AVPrototype(number, serial, start, end, promise, clip, json.loads(state))
 
 
-def item_row(item: LexicalItem) -> Row:
-    fields = {name: value for name, value in vars(item).items() if name != "template"}
-    fields |= {
-        "speech": asdict(item.speech),
+def item_fields(item: LexicalItem) -> dict[str, Any]:
+    """All but what `item_row` holds."""
+    return {name: value for name, value in vars(item).items() if name not in ("template", "surface")} | {
+        "speech": [label_to_json(item.speech.event), item.speech.start_s, item.speech.end_s],
+        "sight": label_to_json(item.sight),
         "counts": asdict(item.counts),
         "exemplars": list(item.exemplars),
-        "surface": [item.surface.acoustic_radii.tolist(), item.surface.visual_radii.tolist()],
     }
-    return json.dumps(fields), item.template.tobytes(), item.surface.bits.astype("<f4").tobytes()
 
 
-def item_from(row: Row, view_set: Callable[[int], ViewSet]) -> LexicalItem:
-    fields: Mapping[str, Any] = json.loads(row[0])
-    acoustic, visual = (np.array(radii, np.float32) for radii in fields["surface"])
+def item_row(item: LexicalItem, event_count: int) -> Row:
+    surface = item.surface.acoustic_radii, item.surface.visual_radii, item.surface.bits
+    return item.id, event_count, item.template.tobytes(), *(each.astype("<f4").tobytes() for each in surface)
+
+
+def item_from(fields: Mapping[str, Any], row: Row, view_sets: Mapping[int, ViewSet]) -> LexicalItem:
+    acoustic, visual, bits = (np.frombuffer(blob, "<f4") for blob in row[3:])
+    event, start_s, end_s = fields["speech"]
     return LexicalItem(
         **{
             **fields,
             "phonemes": tuple(fields["phonemes"]),
             "prototypes": tuple(fields["prototypes"]),
-            "speech": Stretch(**fields["speech"]),
+            "speech": Stretch(label_from_json(event), start_s, end_s),
+            "sight": label_from_json(fields["sight"]),
             "counts": Counts(**fields["counts"]),
-            "exemplars": {serial: view_set(serial) for serial in fields["exemplars"]},
-            "template": np.frombuffer(row[1], np.uint8).reshape(-1, len(PHONEMES)),
-            "surface": Surface(acoustic, visual, np.frombuffer(row[2], "<f4").reshape(len(acoustic), len(visual))),
+            "exemplars": {serial: view_sets[serial] for serial in fields["exemplars"] if serial in view_sets},
+            "template": np.frombuffer(row[2], np.uint8).reshape(-1, len(PHONEMES)),
+            "surface": Surface(acoustic, visual, bits.reshape(len(acoustic), len(visual))),
         }
     )

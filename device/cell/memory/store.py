@@ -1,179 +1,164 @@
-"""A memory on disk: one SQLite file, in which each event commits whole or not at all."""
+"""What a memory holds, to and from its tables. Each change commits whole or not at all."""
 
 import json
-import sqlite3
+import os
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cell.errors import CellError
-from cell.files.atomic import replacing
 from cell.memory import schema
 from cell.memory.av_event import AVPrototype, Note
+from cell.memory.database import Tables
 from cell.memory.evidence import Evidence
+from cell.memory.keeper import Keeper
 from cell.memory.lexical_item import LexicalItem, WordOrder
-from cell.sight.view_set import CHANNELS, ViewSet
+from cell.memory.ltm import Change
+from cell.sight.view_set import CHANNELS
 
-if TYPE_CHECKING:
-    from cell.memory.ltm import Change
+# Every event changes every surface a little, and they are only looked at, so a quick save renews the oldest few.
+SURFACES_PER_SAVE = 2
+Forgetting = tuple[int, Note]  # a word's id, and its note just before it was forgotten
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is written for one event."""
+
+    change: Change
+    clips: Mapping[int, bytes]  # by prototype
+    fingerprint: bytes | None
+
+
+@dataclass(frozen=True)
+class Consolidation:
+    """It follows from the rest of the memory, and is saved because it is slow to work out."""
+
+    items: Sequence[LexicalItem]
+    order: WordOrder
+    revision: bytes  # of the memory that it follows from
+    exact: bool = True  # False if some surfaces are from earlier events
+
+
+def _new_facts(profile: str, last_prototype: int = 0) -> dict[str, object]:
+    return {"profile": profile, "last_prototype": last_prototype, "revision": os.urandom(8)}
+
+
+def _event_count(tables: Tables) -> int:
+    return int(tables.one("SELECT max(key) FROM taught") or 0)
 
 
 class Store:
-    """`path` None is a memory in RAM. One thread at a time may use it."""
+    """`path` None is a memory in RAM. `profile` is that of a new memory."""
 
-    def __init__(self, path: Path | None, profile: str | None, read_only: bool = False) -> None:
-        self.path = path
-        if path and read_only and not path.exists():
-            raise CellError(f"{path}: there is no memory here yet; `cell learn` or `cell run` makes one")
-        if path and not read_only:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with self._naming_errors():
-            self._db = sqlite3.connect(path or ":memory:", isolation_level=None, check_same_thread=False)
-            if not read_only and not self._one("SELECT count(*) FROM sqlite_master"):
-                self._create(profile or "default")
-            if self._one("PRAGMA application_id") != schema.APPLICATION_ID:
-                raise CellError(f"{path}: not a CELL memory")
-            if (version := self._one("PRAGMA user_version")) > schema.FORMAT_VERSION:
-                raise CellError(f"{path}: made by a newer release of CELL (format {version}); upgrade to open it")
-            self._db.execute("PRAGMA synchronous = FULL")
-            self.profile: str = self._fact("profile")
-        if profile not in (None, self.profile):
-            raise CellError(f"{path}: this memory has the profile {self.profile}, not {profile}; use another file")
-
-    def _create(self, profile: str) -> None:
-        with self._transaction():
-            self._db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-            self._db.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
-            for table in schema.TABLES:
-                self._db.execute(table)
-            self._set_fact("profile", profile)
+    def __init__(self, path: Path | None, profile: str | None, read_only: bool = False, recover: bool = False) -> None:
+        self.keeper = Keeper(path, _new_facts(profile or "default"), read_only=read_only, recover=recover)
+        self._database = self.keeper.database
 
     def close(self) -> None:
-        self._db.close()
+        self.keeper.close()
 
     @contextmanager
-    def _naming_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, zlib.error) as error:
-            raise CellError(f"{self.path}: {error}") from error
+    def _changing(self) -> Iterator[Tables]:
+        with self._database.writing() as tables:
+            yield tables
+            tables.put("facts", "revision", os.urandom(8))  # a count would repeat after a restore
 
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self._naming_errors(), self._db:
-            self._db.execute("BEGIN")
-            yield
+    def standing(self) -> tuple[str, int, bytes]:
+        """The profile, the count of events, and a revision that is new after each change."""
+        with self._database.reading() as tables:
+            return tables.fact("profile"), _event_count(tables), tables.fact("revision")
 
-    def _one(self, query: str, *values: object) -> Any:
-        row = self._db.execute(query, values).fetchone()
-        return row and row[0]
-
-    def _fact(self, name: str) -> Any:
-        return self._one("SELECT value FROM facts WHERE name = ?", name)
-
-    def _set_fact(self, name: str, value: object) -> None:
-        self._put("facts", (name, value))
-
-    def _put(self, table: str, row: schema.Row) -> None:
-        self._db.execute(f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
-
-    def _outdate_items(self) -> None:
-        self._db.execute("DELETE FROM items")
-        self._db.execute("DELETE FROM facts WHERE name = 'order'")
-
-    @property
-    def event_count(self) -> int:
-        with self._naming_errors():
-            return int(self._one("SELECT max(serial) FROM taught") or 0)
+    def erase(self) -> None:
+        with self._database.reading() as tables:
+            facts = _new_facts(tables.fact("profile"), tables.fact("last_prototype"))  # no id gets a second meaning
+        self.keeper.erase(facts)
 
     def has_learned(self, fingerprint: bytes) -> bool:
-        with self._naming_errors():
-            return bool(self._one("SELECT 1 FROM taught WHERE fingerprint = ?", fingerprint))
+        with self._database.reading() as tables:
+            return bool(tables.one("SELECT 1 FROM taught WHERE fingerprint = ?", fingerprint))
 
     def load(self) -> tuple[Evidence, dict[int, AVPrototype], dict[int, Note], int]:
         """The evidence, the prototypes, the notes, and the last prototype id that was given out."""
-        with self._transaction():
+        with self._database.reading() as tables:
             evidence = Evidence()
-            for row in self._db.execute("SELECT * FROM events JOIN distances USING (serial) ORDER BY serial"):
-                ages, *levels = row[-3:]
-                earlier = row[0] - np.frombuffer(zlib.decompress(ages), "<i4").cumsum()[::-1]
+            for row, (serial, ages, *levels) in zip(tables.rows("events"), tables.rows("distances"), strict=True):
+                earlier = serial - np.frombuffer(zlib.decompress(ages), "<i4").cumsum()[::-1]
                 kept = np.searchsorted(earlier, evidence.serials)
                 distances = (np.frombuffer(blob, np.uint8)[kept] for blob in levels)
-                evidence.add(schema.event_from(row[:-3]), dict(zip(CHANNELS, distances, strict=True)))
-            prototypes = map(schema.prototype_from, self._db.execute("SELECT * FROM prototypes ORDER BY id"))
-            notes = {number: Note(*note) for number, *note in self._db.execute("SELECT * FROM notes")}
-            return evidence, {each.id: each for each in prototypes}, notes, self._fact("last_prototype") or 0
+                evidence.add(schema.event_from(row), dict(zip(CHANNELS, distances, strict=True)))
+            prototypes = {row[0]: schema.prototype_from(row) for row in tables.rows("prototypes")}
+            notes = {number: Note(**json.loads(note)) for number, note in tables.rows("notes")}
+            return evidence, prototypes, notes, tables.fact("last_prototype")
 
-    def commit(
-        self, change: "Change", clips: Mapping[int, bytes], last_prototype: int, fingerprint: bytes | None
-    ) -> None:
-        serial = change.event.serial
-        ages = np.diff(serial - change.earlier[::-1], prepend=0).astype("<i4")  # mostly ones, which pack well
-        with self._transaction():
-            self._db.execute("INSERT INTO taught VALUES (?, ?)", (serial, fingerprint))
-            self._put("events", schema.event_row(change.event))
-            levels = (change.levels[channel].tobytes() for channel in CHANNELS)
-            self._put("distances", (serial, zlib.compress(ages.tobytes(), 1), *levels))
-            for prototype in change.prototypes:
-                self._put("prototypes", schema.prototype_row(prototype))
-            for clip in clips.items():
-                self._put("clips", clip)
-            for table, key, values in (
-                ("events", "serial", change.garbage.events),
-                ("distances", "serial", change.garbage.events),
-                ("prototypes", "id", change.garbage.prototypes),
-                ("clips", "prototype", change.garbage.prototypes),
-            ):
-                self._db.executemany(f"DELETE FROM {table} WHERE {key} = ?", [(value,) for value in values])
-            self._set_fact("last_prototype", last_prototype)
-            self._outdate_items()
+    def commit(self, entries: Sequence[Entry], last_prototype: int) -> None:
+        with self._changing() as tables:
+            for entry in entries:
+                change, serial = entry.change, entry.change.event.serial
+                ages = np.diff(serial - change.earlier[::-1], prepend=0).astype("<i4")  # mostly ones, which pack well
+                levels = (change.levels[channel].tobytes() for channel in CHANNELS)
+                tables.put("taught", serial, entry.fingerprint)
+                tables.put("events", *schema.event_row(change.event))
+                tables.put("distances", serial, zlib.compress(ages.tobytes(), 1), *levels)
+                for prototype in change.prototypes:
+                    tables.put("prototypes", *schema.prototype_row(prototype))
+                for clip in entry.clips.items():
+                    tables.put("clips", *clip)
+                for table in ("events", "distances"):
+                    tables.delete(table, change.garbage.events)
+                for table in ("prototypes", "clips"):
+                    tables.delete(table, change.garbage.prototypes)
+            tables.put("facts", "last_prototype", last_prototype)
 
-    def save_notes(self, notes: Mapping[int, Note]) -> None:
-        with self._transaction():
+    def forgettings(self) -> list[Forgetting]:
+        """Those that can be undone, the latest last."""
+        with self._database.reading() as tables:
+            return [(number, Note(**note)) for number, note in json.loads(tables.fact("forgettings") or "[]")]
+
+    def save_notes(self, notes: Mapping[int, Note], forgettings: Sequence[Forgetting]) -> None:
+        with self._changing() as tables:
             for number, note in notes.items():
-                self._put("notes", (number, *astuple(note)))
-            self._outdate_items()
+                tables.put("notes", number, json.dumps(asdict(note)))
+            tables.put("facts", "forgettings", json.dumps([(each, asdict(note)) for each, note in forgettings]))
 
-    def save_items(self, items: Sequence[LexicalItem], order: WordOrder) -> None:
-        with self._transaction():
-            self._outdate_items()
-            for place, item in enumerate(items):
-                self._put("items", (place, *schema.item_row(item)))
-            self._set_fact("order", json.dumps(astuple(order)))
+    def save_consolidation(self, latest: Consolidation, *, exact: bool) -> None:
+        """Unless it must be `exact`, this writes little enough to follow every event."""
+        with self._database.writing() as tables:
+            saved = {number: (events, template) for number, events, template, *_ in tables.rows("items")}
+            same_sound = [it for it in latest.items if it.id in saved and saved[it.id][1] == it.template.tobytes()]
+            left = set() if exact else set(sorted(same_sound, key=lambda it: saved[it.id][0])[SURFACES_PER_SAVE:])
+            tables.delete("items", saved.keys() - {item.id for item in latest.items})
+            events = _event_count(tables)
+            for item in latest.items:
+                if item not in left:
+                    tables.put("items", *schema.item_row(item, events))
+            summary = {
+                "items": [schema.item_fields(item) for item in latest.items],
+                "order": asdict(latest.order),
+                "revision": latest.revision.hex(),
+                "exact": not left,
+            }
+            tables.put("facts", "consolidation", zlib.compress(json.dumps(summary).encode(), 1))
 
-    def load_items(self) -> tuple[list[LexicalItem], WordOrder] | None:
-        """None if the memory has changed since they were saved."""
-        with self._transaction():
-            if (order := self._fact("order")) is None:
+    def load_consolidation(self) -> Consolidation | None:
+        """The last one saved. If events have come since, garbage collection may have taken some exemplars."""
+        with self._database.reading() as tables:
+            if (packed := tables.fact("consolidation")) is None:
                 return None
-            rows = self._db.execute("SELECT fields, template, surface FROM items ORDER BY place").fetchall()
-            return [schema.item_from(row, self._view_set) for row in rows], WordOrder(*json.loads(order))
-
-    def _view_set(self, serial: int) -> ViewSet:
-        query = "SELECT views, shape, colour, thumbnail FROM events WHERE serial = ?"
-        return schema.view_set_from(self._db.execute(query, (serial,)).fetchone())
+            summary, rows = json.loads(zlib.decompress(packed)), {row[0]: row for row in tables.rows("items")}
+            events = (tables.row("events", each) for each in {n for it in summary["items"] for n in it["exemplars"]})
+            view_sets = {event[0]: schema.view_set_from(event) for event in events if event}
+        items = [schema.item_from(fields, rows[fields["id"]], view_sets) for fields in summary["items"]]
+        lost = {it["id"] for it in summary["items"] if it["exemplars"] and view_sets.keys().isdisjoint(it["exemplars"])}
+        items = [item for item in items if item.id not in lost]
+        return Consolidation(items, WordOrder(**summary["order"]), bytes.fromhex(summary["revision"]), summary["exact"])
 
     def clip(self, prototype: int) -> tuple[int, bytes] | None:
         """The frame of its event at which a prototype's clip starts, and the clip."""
-        query = "SELECT clip_start, flac FROM clips JOIN prototypes ON id = prototype WHERE id = ?"
-        with self._naming_errors():
-            row: tuple[int, bytes] | None = self._db.execute(query, (prototype,)).fetchone()
-        return row
-
-    def copy_to(self, path: Path) -> None:
-        with self._naming_errors(), replacing(path) as scratch:
-            self._db.execute("VACUUM INTO ?", (str(scratch),))
-
-    def erase(self) -> None:
-        """Empty every table, and leave nothing of them in the file."""
-        with self._transaction():
-            for table in ("taught", "events", "distances", "prototypes", "clips", "notes"):
-                self._db.execute(f"DELETE FROM {table}")
-            self._outdate_items()
-        with self._naming_errors():
-            self._db.execute("VACUUM")
+        with self._database.reading() as tables:
+            owner, clip = tables.row("prototypes", prototype), tables.row("clips", prototype)
+        frames = schema.prototype_from(owner).clip if owner else None
+        return (frames[0], clip[1]) if frames and clip else None
