@@ -1,8 +1,7 @@
 """Why a sound is or is not a word, and what the teacher can do about it, in the robot's own plain words."""
 
+from cell.memory.consolidation import LEAST_HEARINGS
 from cell.memory.lexical_item import LexicalItem
-
-ENOUGH_EVENTS = 6  # three about a toy and three about others are the least that can make a word
 
 
 def _times(count: int) -> str:
@@ -20,6 +19,8 @@ def evidence(item: LexicalItem) -> str:
 def advice(item: LexicalItem) -> str:
     """Empty for a word that the robot uses."""
     match item.doubt:
+        case "no contrast" if item.counts.neither >= item.counts.both:
+            return "It sounds too much like other things that you say. Say it slowly, in a short sentence."
         case "no contrast":
             other = "something else" if item.channel == "shape" else "something of another colour"
             return f"Show me {other} and talk about that, so that I can tell them apart."
@@ -38,10 +39,12 @@ def advice(item: LexicalItem) -> str:
     return ""
 
 
-def first_steps(events: int) -> str:
-    """What to do while there is no word yet."""
+def first_steps(events: int, nearly_words: int) -> str:
+    """What to do while there is no word yet. Until a second toy is shown, no sound is even a candidate."""
     if not events:
         return "Put one toy down and talk about it. Then do the same with two or three others."
-    if events < ENOUGH_EVENTS:
-        return "Go on. I need about three sentences for each toy, and a few different toys."
-    return "Use each toy's name in several different sentences, and change the toy every few sentences."
+    if events < LEAST_HEARINGS:
+        return "Go on. I need to hear a toy's name in about three different sentences."
+    if nearly_words:
+        return "I am getting close: the nearly words say what I need."
+    return "No sound stands out so far. Show me something else and talk about that, so that I can tell them apart."

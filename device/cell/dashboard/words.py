@@ -59,7 +59,7 @@ def lexicon_section(learner: Learner) -> Section:
             "aside": [_card(item) for item in lexicon.candidates if item.doubt in SET_ASIDE],
             "events": events,
             "order": vars(order),
-            "first_steps": advice.first_steps(events),
+            "first_steps": advice.first_steps(events, len(nearly)),
         }
 
     return Section(lambda: (learner.known(),), render)

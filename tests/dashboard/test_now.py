@@ -1,0 +1,48 @@
+import pytest
+
+from cell.body.sim.teacher import Teacher
+
+
+def section(client, name):
+    return client.get("/news").json[name][1]
+
+
+def test_the_page_is_told_what_is_seen_and_heard(start):
+    live = start()
+    client = live.app.test_client()
+    client.post("/teacher/place", json={"toys": [["red", "star"]]})
+    client.post("/teacher/say", json={"text": "look at the star"})
+    live.until(lambda: live.learner.event_count == 1)
+    camera, heard = section(client, "camera"), section(client, "heard")
+    assert [outline["toy"] for outline in camera["outlines"]] == [True]
+    assert len(heard["percent"]) == 40
+    assert [each["name"] for each in heard["phonemes"] if each["ipa"]] == list(live.robot.status.utterance.phonemes)
+    assert f"Heard “{heard['spelling']}”" in section(client, "diary")
+
+
+def test_a_sound_that_the_page_plays_is_not_learned_from(start):
+    live = start()
+    client = live.app.test_client()
+    client.post("/playing", json={"milliseconds": 30_000})
+    played_s = live.clock.now()
+    live.sim.room.play(Teacher().say("look at the star"))
+    live.until(lambda: live.clock.now() > played_s + 4)
+    assert live.robot.status.utterance is None
+    client.post("/playing", json={"milliseconds": 0})
+    live.sim.room.play(Teacher().say("look at the star"), delay_s=0.5)
+    live.until(lambda: live.robot.status.utterance)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "cause"),
+    [
+        ("/mode", {"mode": "dancing"}, "no mode 'dancing'"),
+        ("/teacher/place", {"toys": [["red", ["ball"]]]}, "no shape"),
+        ("/teacher/place", {"toys": ["red ball"]}, "a colour and a shape"),
+        ("/teacher/place", {"toys": [["red", "ball"]] * 5}, "holds 4 toys"),
+        ("/teacher/say", {"text": " "}, "1 to 200 letters"),
+    ],
+)
+def test_a_bad_order_is_explained(start, path, body, cause):
+    answer = start().app.test_client().post(path, json=body)
+    assert answer.status_code == 400 and cause in answer.json["error"]
