@@ -17,6 +17,7 @@ ONSET_STEPS = 3  # a click is shorter
 MARGIN_STEPS = 8  # kept on each side, for consonants too weak to rise above the noise
 LONGEST_STEPS = 400  # speech that never pauses is cut, at the weakest step of its last `CUT_STEPS`
 CUT_STEPS = 100
+IDLE_STEPS = 4  # taken at once while nobody speaks, since numpy's cost is mostly for each call
 VOICED_STEPS = 5  # the shortest word has this much vowel; a knock or a rustle has none
 
 # Each band has its own floor, so that a fan's rumble or a hiss hides speech only in its own bands.
@@ -72,6 +73,9 @@ class Detector:
         """The utterances that ended in this block."""
         self.position += len(samples)
         stream = np.concatenate([self._rest, samples])
+        if not self._open and len(stream) < IDLE_STEPS * STEP:
+            self._rest = stream
+            return []
         whole = len(stream) // STEP * STEP
         steps, self._rest = stream[:whole].reshape(-1, STEP), stream[whole:]
         power = np.abs(np.fft.rfft(steps * _TAPER)) ** 2
