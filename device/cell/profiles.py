@@ -29,12 +29,22 @@ class Profile:
 
     @cached_property
     def method(self) -> Method:
-        from cell.memory.default_method import DefaultMethod
+        if self.name == "default":
+            from cell.memory.default_method import DefaultMethod
 
-        return DefaultMethod()
+            return DefaultMethod()
+        from cell.hearing.model import Model, folder_for
+        from cell.memory.paper.method import PaperMethod
+        from cell.memory.paper.settings import BASELINE, Settings
+
+        statistics = Model.read(folder_for(self.network), self.network).statistics
+        return PaperMethod(statistics.self_loops, BASELINE if self.name == "paper-acoustic" else Settings())
 
 
-PROFILES = {each.name: each for each in (Profile("default", "default", 2),)}
+PROFILES = {
+    each.name: each
+    for each in (Profile("default", "default", 2), Profile("paper", "paper", 1), Profile("paper-acoustic", "paper", 1))
+}
 
 
 def profile_named(name: str) -> Profile:

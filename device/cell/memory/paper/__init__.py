@@ -1,0 +1,1 @@
+"""The model as published by Roy & Pentland (2002), and its acoustic-only baseline."""
