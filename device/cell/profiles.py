@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cell.errors import CellError
+from cell.hearing.trace import LOGGED, POWERED, Code, Trace
+from cell.hearing.utterance import Utterance
 
 if TYPE_CHECKING:
     from cell.memory.ltm import Method
@@ -20,6 +22,10 @@ class Profile:
     name: str
     network: str  # which shipped phoneme model
     frames_per_step: int
+    code: Code
+
+    def trace(self, utterance: Utterance) -> Trace:
+        return Trace.of(utterance, self.frames_per_step, self.code)
 
     @cached_property
     def vision(self) -> Vision:
@@ -43,7 +49,11 @@ class Profile:
 
 PROFILES = {
     each.name: each
-    for each in (Profile("default", "default", 2), Profile("paper", "paper", 1), Profile("paper-acoustic", "paper", 1))
+    for each in (
+        Profile("default", "default", 2, LOGGED),
+        Profile("paper", "paper", 1, POWERED),
+        Profile("paper-acoustic", "paper", 1, POWERED),
+    )
 }
 
 

@@ -20,7 +20,7 @@ Indices = NDArray[np.intp]
 
 PERFECT = FULL * FULL
 WARP_COST = np.float32(round(0.2 * PERFECT))
-EDGE_COST = round(1.0 * FULL)  # an end in mid-word costs as much as one step of the wrong sound
+EDGE_COST = round(0.6 * FULL)  # an end in mid-word costs this much of one step of the wrong sound
 GAP = 2  # impassable steps before each trace; a warp can skip one
 NEVER = np.float32(-1e12)
 

@@ -1,11 +1,13 @@
 """The compact posteriorgram that is remembered of an utterance. It cannot be played back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cell.hearing.phonemes import PHONEMES, SILENCE
+from cell.hearing.features import Floats
+from cell.hearing.phonemes import INDEX, PHONEMES, SILENCE, VOWELS
 from cell.hearing.utterance import Utterance
 
 Bytes = NDArray[np.uint8]
@@ -13,8 +15,29 @@ Bytes = NDArray[np.uint8]
 FULL = 255
 FRAMES_PER_STEP = 2
 PAUSE_STEPS = 3  # kept on each side of speech; the rest of a pause says nothing
-# Under 0.5 the runners-up count for more, so that two takes of a word agree where the network wavers.
 SOFTNESS = 0.4
+DEPTH_NATS = 6.5  # a phoneme less likely than this is not a runner-up
+
+
+@dataclass(frozen=True)
+class Code:
+    """How probabilities are softened before each step is scaled to one length, and roughly how they come back."""
+
+    soften: Callable[[Floats], NDArray[np.floating]]
+    sharpen: Callable[[Floats], NDArray[np.floating]]
+
+    def posteriors(self, sounds: Bytes) -> Floats:
+        weights = self.sharpen(sounds.astype(np.float32))
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
+
+
+# Small probabilities survive being stored as bytes, and can be had back.
+POWERED = Code(lambda chances: chances**SOFTNESS, lambda sounds: sounds ** (1 / SOFTNESS))
+# Runners-up count nearly as much as the winner, so two takes of a word agree where the network wavers.
+LOGGED = Code(
+    lambda chances: np.maximum(np.log(chances + 1e-12) + DEPTH_NATS, 0),
+    lambda sounds: np.expm1(DEPTH_NATS * sounds / sounds.max(axis=1, keepdims=True)),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +54,9 @@ class Trace:
         return len(self.sounds)
 
     @classmethod
-    def of(cls, utterance: Utterance, frames_per_step: int = FRAMES_PER_STEP) -> "Trace":
+    def of(cls, utterance: Utterance, frames_per_step: int = FRAMES_PER_STEP, code: Code = POWERED) -> "Trace":
         frames = np.arange(0, len(utterance.posteriors), frames_per_step, dtype=np.int32)
-        sounds = unit_rows(np.add.reduceat(utterance.posteriors, frames) ** SOFTNESS)
+        sounds = unit_rows(code.soften(np.add.reduceat(utterance.posteriors, frames) / frames_per_step))
         # The network spreads one edge over a few frames, so the probabilities around it add up.
         edges = np.convolve(utterance.word_edges, [0.5, 1, 1, 1, 1, 1, 0.5])[3:][frames]
         speech = np.repeat(utterance.decoded != SILENCE, np.diff(utterance.bounds))[frames]
@@ -61,3 +84,7 @@ class Trace:
 
 def unit_rows(rows: NDArray[np.floating]) -> Bytes:
     return np.asarray(np.rint(rows * (FULL / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9))), np.uint8)
+
+
+def vowel_steps(sounds: Bytes) -> int:
+    return int(np.isin(sounds.argmax(axis=1), [INDEX[vowel] for vowel in VOWELS]).sum())

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cell.hearing.trace import Trace
 from cell.hearing.utterance import Utterance
 from cell.memory.lexical_item import LexicalItem, WordOrder
 from cell.memory.ltm import Hearing
@@ -12,6 +11,7 @@ from cell.sight.view_set import CHANNELS, Channel, ViewSet
 
 # A question is mostly about something, so a word gets more benefit of the doubt in it than in a lesson.
 QUESTION_MARGIN = -0.03
+SECOND_NAME_ODDS = 3.0
 MISMATCH_RADII = 1.5  # an object this far from a word's meaning is surely not the one asked for
 
 
@@ -32,7 +32,7 @@ class Lexicon:
         reaches = [(self._reach(item, view_set), item) for item in self.items if item.channel == channel]
         # Names of one thing share their exemplars, and so tie; the surer one is spoken.
         reach, item = min(
-            reaches, key=lambda each: (round(each[0], 4), -each[1].confidence, -each[1].score), default=(0, None)
+            reaches, key=lambda each: (round(each[0], 4), -_trust(each[1]), -each[1].score), default=(0, None)
         )
         return item if reach <= 1 else None
 
@@ -41,7 +41,7 @@ class Lexicon:
 
     def recognise(self, utterance: Utterance) -> list[LexicalItem]:
         """The word, or the colour word and shape word, that an utterance holds, in the order said."""
-        trace = Trace.of(utterance, self.profile.frames_per_step)
+        trace = self.profile.trace(utterance)
         hearings = [(self.profile.method.listen(item, [trace])[0], item) for item in self.items]
         chosen: list[tuple[Hearing, LexicalItem]] = []
         for hearing, item in sorted(hearings, key=lambda each: -_weight(each[0])):
@@ -61,6 +61,11 @@ class Lexicon:
             return None
         best = min(reaches, key=lambda place: sum(min(reach, MISMATCH_RADII) for reach in reaches[place]))
         return best if min(reaches[best]) < MISMATCH_RADII else None
+
+
+def _trust(item: LexicalItem) -> float:
+    """A second name is spoken once the first has been corrected."""
+    return item.confidence / (1 - item.confidence + 1e-4) / (SECOND_NAME_ODDS if item.second_name else 1)
 
 
 def _weight(hearing: Hearing) -> float:

@@ -1,6 +1,7 @@
 """The search for the acoustic and visual radii at which a sound says most about what is in view."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,7 @@ LEAST_FITS = np.linspace(0.5, 0.94, 23, dtype=np.float32)
 FIT_SOFTNESS = 0.03
 VISUAL_RADII = np.linspace(0.2, 1.6, 15, dtype=np.float32)
 VISUAL_SOFTNESS = 0.08
+NEARER_SHARE = 0.7
 MOST_HEARINGS = 32  # that place a category; more add time and nothing else
 
 
@@ -29,6 +31,11 @@ class Association:
     surface: Floats  # nats for each of LEAST_FITS x VISUAL_RADII
 
     @property
+    def precision(self) -> float:
+        """The share of its hearings that had its meaning in view."""
+        return len(self.instances) / max(1, int((self.heard > 0.5).sum()))
+
+    @cached_property
     def instances(self) -> Indices:
         """The events in which the word was heard with its meaning in view."""
         return np.flatnonzero((self.heard > 0.5) & (self.seen > 0.5))
@@ -80,4 +87,4 @@ def _distance_to_most(evidence: Evidence, channel: Channel, centre: Indices) -> 
     distances = evidence.distances(channel, centre)
     if len(centre) > 1:
         distances[np.arange(len(centre)), centre] = np.inf  # an event is no evidence for itself
-    return np.asarray(np.sort(distances, axis=0)[: (len(centre) + 1) // 2].mean(axis=0), np.float32)
+    return np.asarray(np.sort(distances, axis=0)[: max(1, int(NEARER_SHARE * len(centre)))].mean(axis=0), np.float32)

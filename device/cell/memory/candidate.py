@@ -6,17 +6,15 @@ import numpy as np
 
 from cell.hearing.features import Floats
 from cell.hearing.spotting import Indices, align
-from cell.hearing.trace import Bytes
-from cell.memory.association import Association, associate, spread_out
+from cell.hearing.trace import Bytes, vowel_steps
+from cell.memory.association import MOST_HEARINGS, Association, associate, spread_out
 from cell.memory.av_event import AVPrototype
 from cell.memory.evidence import Evidence
 from cell.memory.information import within
-from cell.memory.word_form import reshape
+from cell.memory.word_form import INFORMATION_WEIGHT, reshape
 from cell.sight.view_set import CHANNELS, Channel
 
-ROUNDS = 3
-MOST_HEARINGS = 20
-MOST_OTHERS = 24
+ROUNDS = 4
 FEW_EVENTS = 12  # with fewer, nothing can be promising yet, and people still want to see what is coming
 PROMISING_SHARE = 0.55  # of what a word needs; one hearing is a poorer template than the mean of many
 # Infants take a new word for a shape. Things of one kind often share a colour, but a colour cuts across kinds.
@@ -32,9 +30,15 @@ def needed_nats(events: int) -> float:
 class Candidate:
     seed: AVPrototype
     template: Bytes
+    wholeness: float
     fits: Floats  # in each event
     association: Association
     spans: dict[int, tuple[int, int]]  # where it is heard, in steps, by the event's index
+
+    @property
+    def merit(self) -> float:
+        """What decides between two readings of the same sound."""
+        return self.wholeness + INFORMATION_WEIGHT * float(np.log(self.association.nats + 1e-3))
 
     @property
     def channel(self) -> Channel:
@@ -54,7 +58,7 @@ def best_association(fits: Floats, evidence: Evidence, centre: Indices, since: i
     shape, colour = (associate(fits, evidence, channel, centre, since) for channel in CHANNELS)
     if colour.nats < 0.9 * shape.nats:
         return shape
-    heard = spread_out(np.flatnonzero(colour.heard > 0.5), 2 * MOST_HEARINGS)
+    heard = spread_out(np.flatnonzero(colour.heard > 0.5), MOST_HEARINGS)
     gap = _likeness(evidence, "colour", heard) - _likeness(evidence, "shape", heard)
     return colour if (gap > SHAPE_BIAS and colour.nats > 1.15 * shape.nats) or gap > 2 * SHAPE_BIAS else shape
 
@@ -67,22 +71,17 @@ def grow(seed: AVPrototype, evidence: Evidence) -> Candidate | None:
     found = best_association(fits, evidence, np.array([origin]))
     needed = PROMISING_SHARE * needed_nats(len(evidence)) if len(evidence) > FEW_EVENTS else 0
     for turn in range(ROUNDS):
-        instances = found.instances
-        if found.nats < needed or len(instances) < 2:
+        if found.nats < needed or len(found.instances) < 2:
             return None
-        hearings = np.sort(instances[np.argsort(-fits[instances], kind="stable")[:MOST_HEARINGS]])
-        others = spread_out(np.flatnonzero(found.heard < 0.5), MOST_OTHERS)
-        form = reshape(template, evidence.tape(hearings), evidence.tape(others) if len(others) else None)
+        form = reshape(template, fits, found, evidence, last=turn == ROUNDS - 1)
         settled = turn > 0 and abs(len(form.template) - len(template)) <= 1
         template, fits = form.template, evidence.fits(form.template)
-        fits[hearings] -= form.flattery
-        found = best_association(fits, evidence, hearings)
+        fits[form.hearings] -= form.flattery
+        found = best_association(fits, evidence, form.hearings)
         if settled:
             break
-    return located(seed, template, fits, found, evidence) if len(found.instances) else None
-
-
-def located(seed: AVPrototype, template: Bytes, fits: Floats, found: Association, evidence: Evidence) -> Candidate:
-    heard = np.flatnonzero(fits > found.least_fit)
+    if not len(found.instances) or not vowel_steps(template):
+        return None
+    heard = np.flatnonzero(found.heard > 0.5)
     spans = align(template, evidence.tape(heard)).spans.tolist()
-    return Candidate(seed, template, fits, found, {int(at): (a, b) for at, (a, b) in zip(heard, spans, strict=True)})
+    return Candidate(seed, template, form.wholeness, fits, found, {int(at): (a, b) for at, (a, b) in zip(heard, spans, strict=True)})

@@ -65,6 +65,7 @@ class LexicalItem:
     visual_radius: float = field(repr=False)
     prototypes: tuple[int, ...] = field(repr=False)  # the ids of the AV-prototypes that it accounts for
     clip: int | None = field(default=None, repr=False)  # the one whose clip holds `speech`
+    second_name: bool = field(default=False, repr=False)  # understood, but not spoken while the first is trusted
     caption: str = ""
     doubt: Doubt | None = None  # None for a word that the robot uses
 

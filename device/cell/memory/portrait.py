@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cell.hearing.phonemes import FRAMES_PER_S
+from cell.hearing.phonemes import FRAMES_PER_S, INDEX, VOWELS
 from cell.hearing.spotting import Indices
 from cell.hearing.trace import FULL, Trace
 from cell.memory.association import LEAST_FITS, VISUAL_RADII
@@ -14,18 +14,33 @@ from cell.memory.lexical_item import Counts, LexicalItem, Stretch, Surface
 
 MOST_EXEMPLARS = 12
 KIND_RADIUS = 1.0  # sight's distances are scaled so
-SNAP_FRAMES = 4
-EDGE_WEIGHT = 0.05
+EDGE_CHANCES = (0.02, 0.8)
+EARLIER_COST, LATER_START_COST, LATER_END_COST = 0.4, 0.12, 0.15
+MID_PHONEME_COST = 2.0
+BEFORE_VOWEL_COST = 3.0
+BP = 1
+EDGE_WEIGHT = 0.04
 PACE_WEIGHT = 0.1
 CLIP_BONUS = 0.06  # a prototype that people can listen to is worth a slightly poorer fit
 
 
-def _snapped(trace: Trace, span: tuple[int, int]) -> tuple[int, int]:
-    """A span of steps as frames, moved to the phoneme boundaries that lie near."""
-    frames = np.array(trace.frame_span(*span))
-    nearest = trace.bounds[np.abs(trace.bounds - frames[:, None]).argmin(axis=1)]
-    first, end = np.where((np.abs(nearest - frames) <= SNAP_FRAMES) & (nearest[0] < nearest[1]), nearest, frames)
-    return int(first), int(end)
+def _cut(trace: Trace, frame: int, later_cost: float) -> tuple[int, float]:
+    """The phoneme boundary near a frame that is likeliest to be a word's edge, and its log odds."""
+    options = np.append(trace.bounds, frame)
+    steps = np.searchsorted(trace.frames, options)
+    chances = np.clip(np.append(trace.word_edges, FULL)[steps] / FULL, *EDGE_CHANCES)
+    odds = np.log(chances / (1 - chances)) - np.maximum(later_cost * (options - frame), EARLIER_COST * (frame - options))
+    vowel_next = np.append(np.isin(trace.decoded, [INDEX[each] for each in VOWELS]), [False, False])
+    odds -= BEFORE_VOWEL_COST * vowel_next * (1 - chances / EDGE_CHANCES[1]) ** BP
+    odds[-1] -= MID_PHONEME_COST
+    return int(options[odds.argmax()]), float(odds.max())
+
+
+def _snapped(trace: Trace, span: tuple[int, int]) -> tuple[int, int, float]:
+    """A span of steps as frames, moved to this utterance's own edges; and how sure the less sure of them is."""
+    rough = trace.frame_span(*span)
+    (first, opens), (end, closes) = _cut(trace, rough[0], LATER_START_COST), _cut(trace, rough[1], LATER_END_COST)
+    return (first, end, min(opens, closes)) if 2 * (end - first) > rough[1] - rough[0] else (*rough, -np.inf)
 
 
 def _prototype(verdict: Verdict, evidence: Evidence) -> tuple[int, tuple[int, int], int | None]:
@@ -33,12 +48,12 @@ def _prototype(verdict: Verdict, evidence: Evidence) -> tuple[int, tuple[int, in
     candidate, options = verdict.candidate, []
     for at in [int(each) for each in verdict.association.instances if each in candidate.spans] or candidate.spans:
         event, span = evidence.events[at], candidate.spans[at]
-        first, end = _snapped(event.trace, span)
+        first, end, sureness = _snapped(event.trace, span)
         clips = (each for each in verdict.prototypes if each.serial == event.serial)
         clip = next((each.id for each in clips if each.clip and each.clip[0] <= first and end <= each.clip[1]), None)
         merit = (
             candidate.fits[at]
-            + EDGE_WEIGHT * event.trace.word_edges.take(span, mode="clip").sum() / FULL
+            + EDGE_WEIGHT * sureness
             - PACE_WEIGHT * abs(np.log((span[1] - span[0]) / len(candidate.template)))
             + CLIP_BONUS * (clip is not None)
         )
@@ -81,7 +96,7 @@ def portray(verdicts: Sequence[Verdict], evidence: Evidence) -> list[LexicalItem
                 id=verdict.prototypes[0].id,
                 phonemes=spoken.trace.phonemes(first, end),
                 channel=found.channel,
-                score=round(found.nats * bits_per_nat, 4),
+                score=round(float(found.nats * bits_per_nat), 4),
                 confidence=verdict.confidence,
                 speech=Stretch(spoken.label, first / FRAMES_PER_S, end / FRAMES_PER_S),
                 sight=exemplars[0].label,
@@ -93,6 +108,7 @@ def portray(verdicts: Sequence[Verdict], evidence: Evidence) -> list[LexicalItem
                 visual_radius=KIND_RADIUS,
                 prototypes=tuple(each.id for each in verdict.prototypes),
                 clip=clip,
+                second_name=verdict.first_name is not None,
                 caption=verdict.note.caption,
                 doubt=verdict.doubt,
             )

@@ -13,20 +13,36 @@ from cell.hearing.features import Floats
 from cell.hearing.phonemes import SILENCE
 from cell.hearing.spotting import Indices, Tape, align, segment_fits
 from cell.hearing.trace import FULL, Bytes, unit_rows
+from cell.memory.association import FIT_SOFTNESS, LEAST_FITS, Association, spread_out
+from cell.memory.evidence import Evidence
 from cell.memory.information import mutual_information, within
-from cell.memory.recurrence import LEAST_FITS, LONGEST_STEPS, SHORTEST_STEPS
+from cell.memory.recurrence import LONGEST_STEPS, SHORTEST_STEPS
 
 FLANK_STEPS = 14
 WINDOW_STEPS = 8  # about a syllable: the least that can be looked for elsewhere
 CHANCE_AGREEMENT = 0.45  # between unrelated speech, just past a common stretch
-CUTS = 4  # starts, and ends, that are tried against each other
-DISAGREEMENT_COST = 6.0
+APART = 0.5
+STEADY_FIT = 0.8
+STEP_GAIN = 0.08
+COMMON_SHARE = 0.65
+COMMON_SLACK = 0.18
+EDGE_CHANCES = (0.02, 0.95)
+REACH = 2.5
+FOREIGN_CHANCES = (0.2, 0.9)
+SHARPNESS = 0.1
+READINGS = 6
+MOST_HEARINGS = 24
+MOST_OTHERS = 24
+SAMPLE = 80
+DISAGREEMENT_COST = 3.0
 INFORMATION_WEIGHT = 6.0
 
 
 @dataclass(frozen=True, eq=False)
 class WordForm:
     template: Bytes
+    wholeness: float  # the log probability that it is one whole word
+    hearings: Indices  # the events that it is the mean of
     flattery: Floats  # for each hearing, how much better it fits for having helped to make the template
 
 
@@ -49,14 +65,16 @@ def _stack(template: Bytes, hearings: Tape) -> tuple[Floats, Floats]:
     return sounds / np.float32(FULL), edges.mean(axis=0, dtype=np.float32) / FULL
 
 
-def _commonness(sounds: Bytes, agreement: Floats, others: Tape | None, typical: float) -> Floats:
+def _commonness(sounds: Bytes, agreement: Floats, others: Tape | None) -> Floats:
     """For the window that starts at each step, the share of the other utterances that hold it."""
     starts = np.arange(len(sounds) - WINDOW_STEPS + 1)
     shares = np.zeros(len(starts), np.float32)
-    steady = np.convolve(agreement, np.ones(WINDOW_STEPS) / WINDOW_STEPS, "valid") > CHANCE_AGREEMENT + 0.15
+    own_fits = np.sqrt(np.convolve(agreement, np.ones(WINDOW_STEPS) / WINDOW_STEPS, "valid").clip(0))
+    steady = own_fits > STEADY_FIT
     if others and steady.any():
         fits = segment_fits(sounds, np.column_stack([starts, starts + WINDOW_STEPS])[steady], others, edges=False)
-        shares[steady] = within(fits - np.float32(typical - 0.08), 0.04).mean(axis=1)
+        held = within(fits - own_fits[steady, None] + COMMON_SLACK, 0.04).mean(axis=1)
+        shares[steady] = within(held - COMMON_SHARE, 0.25)
     return shares
 
 
@@ -66,49 +84,61 @@ def _peaks(values: NDArray[np.floating]) -> Indices:
     return np.flatnonzero(around.argmax(axis=1) == 2)
 
 
-def _edges(sounds: Bytes, agreement: Floats, edges: Floats, hearings: Tape, others: Tape | None) -> tuple[int, int]:
+def _readings(sounds: Bytes, agreement: Floats, edges: Floats, others: Tape | None, reach: float) -> tuple[Indices, Floats]:
+    """The few stretches that are likeliest to be one whole word, each with its log probability."""
     count = len(sounds)
     typical = float(np.quantile(agreement[FLANK_STEPS:-FLANK_STEPS], 0.7))
-    apart = (typical + CHANCE_AGREEMENT) / 2
+    apart = CHANCE_AGREEMENT + APART * (typical - CHANCE_AGREEMENT)
     loose = within(apart - np.convolve(np.pad(agreement, 3), np.ones(3) / 3, "valid"), 0.1)
-    common = np.pad(_commonness(sounds, agreement, others, typical), WINDOW_STEPS)
+    common = np.pad(_commonness(sounds, agreement, others), WINDOW_STEPS)
     # Log odds that a word starts, or ends, just before each step: it sounds so, and what lies beyond is not the word's.
-    edge = _logit(np.append(edges, edges[-1]), 0.05, 0.95)
-    starts = edge + _logit(np.maximum(loose[: count + 1], common[: count + 1]), 0.08, 0.9)
-    ends = edge + _logit(np.maximum(loose[3:], common[WINDOW_STEPS:]), 0.08, 0.9)
+    edge = _logit(np.append(edges, edges[-1]), *EDGE_CHANCES)
+    starts = edge + _logit(np.maximum(loose[: count + 1], common[: count + 1]), *FOREIGN_CHANCES)
+    ends = edge + _logit(np.maximum(loose[3:], common[WINDOW_STEPS:]), *FOREIGN_CHANCES)
     joints = _peaks(edge)
-    joints = joints[edge[joints] > -1.7]
-    joint_costs = np.maximum(0, np.maximum(starts, ends)[joints] + 1)
-    shortfall = np.cumsum(np.r_[0, np.maximum(0, apart - agreement)]) * DISAGREEMENT_COST
+    joint_costs = np.logaddexp(0, np.maximum(starts, ends)[joints]) * (edge[joints] > -1.7)
+    # The flanks are not warped, so edges far out in them are blurred. They get the benefit of the doubt.
+    outwards = reach * np.maximum(0, 1 - np.arange(count + 1) / FLANK_STEPS)
+    starts, ends = starts + outwards, ends + outwards[::-1]
+    starts, ends = (SHARPNESS * odds - np.logaddexp(0, -odds) for odds in (starts, ends))
+    particular = 1 - np.maximum(common[1 : count + 1], common[WINDOW_STEPS:-1])
+    gains = np.minimum(DISAGREEMENT_COST * (agreement - apart), STEP_GAIN * particular)
+    shortfall = -np.cumsum(np.r_[0, gains])
 
     first, last = np.triu_indices(count + 1, SHORTEST_STEPS)
     inside = (joints > first[:, None] + 2) & (joints < last[:, None] - 2)
     scores = starts[first] + ends[last] - inside @ joint_costs - (shortfall[last] - shortfall[first])
     core = np.minimum(last, count - FLANK_STEPS) - np.maximum(first, FLANK_STEPS)
     scores[(last - first > LONGEST_STEPS + FLANK_STEPS) | (core < min(4, count - 2 * FLANK_STEPS))] = -np.inf
-    tried = []
-    while len(tried) < CUTS**2 and scores.max() > (tried[0][2] - INFORMATION_WEIGHT if tried else -np.inf):
-        best = int(scores.argmax())
-        tried.append((first[best], last[best], scores[best]))
-        scores[(abs(first - first[best]) <= 3) & (abs(last - last[best]) <= 3)] = -np.inf
-    spans, merits = np.array([each[:2] for each in tried]), np.array([each[2] for each in tried])
-    if others and len(tried) > 1:
-        fits = np.column_stack([segment_fits(sounds, spans, tape) for tape in (hearings, others)])
-        seen = (np.arange(fits.shape[1]) < len(hearings.traces)).astype(np.float32)
-        nats = mutual_information(within(fits[:, None] - LEAST_FITS[:, None], 0.04), seen[None]).max(axis=(1, 2))
-        merits = merits + INFORMATION_WEIGHT * nats / (nats.max() + 1e-9)
-    start, end = spans[merits.argmax()]
-    return int(start), int(end)
+    open_scores, chosen = scores.copy(), []
+    while len(chosen) < READINGS and open_scores.max() > scores.max() - INFORMATION_WEIGHT / 2:
+        chosen.append(best := int(open_scores.argmax()))
+        open_scores[(abs(first - first[best]) <= 3) & (abs(last - last[best]) <= 3)] = -np.inf
+    return np.column_stack([first[chosen], last[chosen]]), scores[chosen]
 
 
-def reshape(template: Bytes, hearings: Tape, others: Tape | None) -> WordForm:
-    """A better template, from two or more utterances that hold the word and some that do not."""
-    stack, edges = _stack(template, hearings)
+def _information(sounds: Bytes, spans: Indices, sample: Tape, seen: Floats) -> Floats:
+    """What each stretch says about the object, as a share of the most that any does."""
+    heard = within(segment_fits(sounds, spans, sample)[:, None] - LEAST_FITS[:, None], FIT_SOFTNESS)
+    nats = mutual_information(heard, seen[None]).max(axis=(1, 2))
+    return np.asarray(nats / (nats.max() + 1e-9), np.float32)
+
+
+def reshape(template: Bytes, fits: Floats, found: Association, evidence: Evidence, last: bool) -> WordForm:
+    """A better template for a word with at least two instances."""
+    hearings = np.sort(found.instances[np.argsort(-fits[found.instances], kind="stable")[:MOST_HEARINGS]])
+    stack, edges = _stack(template, evidence.tape(hearings))
     count, total = len(stack), stack.sum(axis=0)
     mean = unit_rows(total)
     pairwise = ((total**2).sum(axis=1) - count) / (count * (count - 1))
     agreement = np.asarray(pairwise * (1 - (mean[:, SILENCE] / FULL) ** 4), np.float32)  # pauses agree, to no purpose
-    start, end = _edges(mean, agreement, edges, hearings, others)
+    others = spread_out(np.flatnonzero(found.heard < 0.5), MOST_OTHERS)
+    spans, wholeness = _readings(mean, agreement, edges, evidence.tape(others) if len(others) else None, 0 if last else REACH)
+    merits = wholeness
+    if len(spans) > 1:
+        sample = np.concatenate([spread_out(np.flatnonzero(side), SAMPLE) for side in (found.seen > 0.5, found.seen <= 0.5)])
+        merits = merits + INFORMATION_WEIGHT * _information(mean, spans, evidence.tape(sample), found.seen[sample])
+    start, end = spans[merits.argmax()]
     own, rest = stack[:, start:end], total[start:end] - stack[:, start:end]
     without = (own * rest).sum(axis=2) / (np.linalg.norm(rest, axis=2) + 1e-9)
-    return WordForm(mean[start:end], ((own * mean[start:end]).sum(axis=2) / FULL - without).mean(axis=1))
+    return WordForm(mean[start:end], float(wholeness[merits.argmax()]), hearings, ((own * mean[start:end]).sum(axis=2) / FULL - without).mean(axis=1))
