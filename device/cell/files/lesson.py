@@ -111,7 +111,7 @@ def _text(path: Path) -> str:
 
 
 def _values(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each JSON value, with the line that it starts on. It may run over several lines."""
+    """Each JSON value, with the line that it starts on. It may run over several lines, or be one of a list."""
     text, decoder = _text(path), json.JSONDecoder()
     line, start, end = 1, 0, 0
     while found := NOT_BLANK.search(text, end):
@@ -124,7 +124,7 @@ def _values(path: Path) -> Iterator[tuple[int, Any]]:
                 "; write each \\ in a path as /" if "escape" in cause or "\\" in text[start:].partition("\n")[0] else ""
             )
             raise CellError(f"{path}, line {line}: not valid JSON ({cause}){hint}") from error
-        yield line, value
+        yield from ((line, each) for each in (value if isinstance(value, list) else [value]))
 
 
 def _shown(value: object) -> str:
