@@ -154,6 +154,15 @@ def test_a_muted_robot_hears_nothing_and_its_light_is_off(start):
     assert len(live.events()) == 1 and not live.sim.panel.lit
 
 
+def test_a_sentence_that_waits_for_its_views_does_not_outlive_an_erasure(start):
+    live = start()
+    live.place(RED_STAR)
+    live.say("this is private")
+    live.robot.erase()
+    live.wait(15)
+    assert live.learner.event_count == 0
+
+
 def test_it_learns_in_a_noisy_room(start):
     def turn_on_a_fan(live):
         live.room.noise *= 25

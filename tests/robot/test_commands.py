@@ -107,7 +107,9 @@ def test_a_recording_made_over_two_runs_replays_to_the_same_lexicon(start, tmp_p
         with Learner(tmp_path / "live.db") as learner, start(learner=learner) as live:
             for action in live.classroom.lesson(toy_box(shapes=3, colours=2), 14):
                 action()
-    assert main(["learn", str(live.folder / "lesson.jsonl"), "--memory", str(tmp_path / "replay.db")]) == 0
+        lesson = live.folder / "lesson.jsonl"
+        lesson.write_text(lesson.read_text().rstrip())  # as an editor may leave it
+    assert main(["learn", str(lesson), "--memory", str(tmp_path / "replay.db")]) == 0
     lexicons = []
     for memory in ("live.db", "replay.db"):
         capsys.readouterr()

@@ -146,12 +146,12 @@ def live(folder: Path, memory: Path, recording: Path, truth: Any) -> None:
 
 
 def lexicon(memory: Path) -> list[Any]:
-    listing = subprocess.run([*CELL, "lexicon", "--json", "--memory", memory], capture_output=True, check=True)
+    listing = subprocess.run([*CELL, "lexicon", "--json", "--memory", memory], stdout=subprocess.PIPE, check=True)
     return [json.loads(line) for line in listing.stdout.splitlines()]
 
 
 def learned(lesson: Path, memory: Path) -> list[Any]:
-    subprocess.run([*CELL, "learn", lesson, "--memory", memory], capture_output=True, check=True)
+    subprocess.run([*CELL, "learn", lesson, "--memory", memory], stdout=subprocess.PIPE, check=True)
     return lexicon(memory)
 
 

@@ -42,7 +42,8 @@ def start_and_idle(microphone: str) -> str:
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         drivers = {"microphone": microphone, **dict.fromkeys(("camera", "voice", "arm", "turntable"), "sim")}
-        (home / "settings.toml").write_text("".join(f'[{part}]\ndriver = "{it}"\n' for part, it in drivers.items()))
+        parts = "".join(f'[{part}]\ndriver = "{driver}"\n' for part, driver in drivers.items())
+        (home / "settings.toml").write_text(f"{parts}[dashboard]\nport = 0\n")
         if microphone != "sim":
             stack.enter_context(sound_room())
         began_s, environment = time.monotonic(), {**os.environ, "CELL_HOME": str(home)}

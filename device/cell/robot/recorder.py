@@ -1,7 +1,9 @@
 """Saving live events as a lesson that `cell learn` replays."""
 
+import errno
 import io
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -54,5 +56,17 @@ class Recorder:
                 write_picture(folder / name, view)
             self._views, self._names = views, names
         line = json.dumps({"id": event_id, "audio": audio, "images": self._names})
-        earlier = self.path.read_bytes().rstrip() + b"\n" if self.path.exists() else b""
-        write_atomically(self.path, earlier + line.encode() + b"\n")
+        _append(self.path, line.encode() + b"\n")
+
+
+def _append(path: Path, line: bytes) -> None:
+    """Add a whole line or nothing. To rewrite a year's lesson for each event would wear out a Pi's card."""
+    with path.open("ab+", buffering=0) as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(max(size - 1, 0))
+        if file.read(1) not in (b"", b"\n"):
+            line = b"\n" + line
+        if file.write(line) != len(line):
+            file.truncate(size)
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        os.fsync(file.fileno())

@@ -118,6 +118,7 @@ class Robot:
 
     def erase(self) -> None:
         """Erase the memory, and all that the status shows of it. This one waits for the learner."""
+        self._mind.erased_s = self.crew.now()
         self.learner.erase()
         self._board.post(utterance=None, said=None, answer=None, chosen=None, notes=())
         self._board.note("The memory is erased.")
