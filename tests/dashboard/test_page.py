@@ -136,6 +136,17 @@ def test_by_keyboard_alone_a_word_is_captioned_with_markup_that_stays_text(page,
         assert page.locator(".caption *").count() == 0 and page.title() == "CELL"
 
 
+def test_a_robot_within_earshot_is_warned_before_a_word_is_played(page, start, memory):
+    live = start(memory)
+    with serve(create_app(live.learner, live.robot)) as site:
+        page.goto(site.url)
+        with page.expect_response(re.compile("playing")) as warning:
+            page.get_by_role("button", name="Play the robot saying").first.click()
+        expect(page.locator("#player")).to_have_js_property("ended", True)
+        assert warning.value.request.post_data_json["milliseconds"] > 1000 * page.evaluate("player.duration") > 0
+        expect(page.locator("#teacher")).to_be_hidden()
+
+
 def test_the_page_reconnects_and_catches_up(page, learner):
     with serve(create_app(learner)) as site:
         page.goto(site.url)

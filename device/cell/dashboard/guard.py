@@ -31,6 +31,7 @@ LOOPBACK = "127.0.0.1"
 MOST_BODY_BYTES = 1_000_000
 THREADS = 8  # so that an urgent command finds one free while others wait for the disk
 IDLE_S = 30  # a page that has stalled for this long loses its connection
+FAREWELL_S = 1  # for requests under way; an arm is waiting to be parked
 HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]+)?")
 HEADERS = {
     "Content-Security-Policy": (
@@ -154,7 +155,7 @@ def serve(app: WSGIApplication, port: int = 0, secret: str | None = None) -> Ite
         try:
             yield Site(listener.getsockname()[1], secret)
         finally:
-            server.task_dispatcher.shutdown()
+            server.task_dispatcher.shutdown(timeout=FAREWELL_S)
             server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))  # its own thread must close them
             thread.join()
 

@@ -10,6 +10,7 @@ document.body.append(player);
 export const robotVoice = (words) => `voice.wav?${new URLSearchParams(words.map((word) => ["word", word.join(" ")]))}`;
 
 export async function play(path) {
+  player.load(); // ends the last sound; and Safari lets a player start later only if it was touched during a click
   const response = await request(path);
   if (!response) return;
   URL.revokeObjectURL(player.src);
