@@ -1,19 +1,34 @@
 """What a learner knows: its long-term memory and its lexicon, kept in step with the memory's file."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from cell.errors import CellError
+from cell.hearing.phonemes import HOP
+from cell.hearing.utterance import Utterance
 from cell.language.lexicon import Lexicon
 from cell.language.word_order import RECENT_EVENTS, word_order
-from cell.memory.av_event import Note
+from cell.memory.av_event import AVEvent, Note
 from cell.memory.faults import StorageError
 from cell.memory.lexical_item import LexicalItem, WordOrder, pooled
 from cell.memory.ltm import LongTermMemory
+from cell.memory.sentences import sentences
 from cell.memory.store import Consolidation, Entry, Forgetting, Store
 from cell.profiles import profile_named
+from cell.sight.view_set import ViewSet
+
+
+@dataclass(frozen=True, eq=False)
+class Percept:
+    """An event that has been heard and seen, but not yet learned."""
+
+    utterance: Utterance
+    view_set: ViewSet
+    label: str | None = None
+    fingerprint: bytes | None = None  # an event whose fingerprint the memory has is not learned again
 
 
 class Knowledge:
@@ -102,16 +117,31 @@ class Knowledge:
                 _, self._event_count, self._revision = self.store.standing()
             self._loaded, self._touched = ltm, True
 
-    @contextmanager
-    def learning(self) -> Iterator[tuple[LongTermMemory, list[Entry]]]:
-        """Give long-term memory, and a list for what each event does to it, which is then committed."""
+    def absorb(self, percepts: Sequence[Percept]) -> None:
         entries: list[Entry] = []
         with self.lock:
             with self._changing() as ltm:
-                yield ltm, entries
+                for percept in percepts:
+                    mark = percept.fingerprint
+                    if not (mark and (self.store.has_learned(mark) or any(mark == it.fingerprint for it in entries))):
+                        entries += self._take(ltm, percept, self._event_count + len(entries) + 1)
                 if entries:
                     self.store.commit(entries, ltm.last_prototype)
             self.keeper.back_up(self._event_count, if_due=True)
+
+    def _take(self, ltm: LongTermMemory, percept: Percept, first_serial: int) -> Iterator[Entry]:
+        from cell.files.sound import encode_clip
+
+        label = f"e{first_serial:04}" if percept.label is None else percept.label
+        for serial, sentence in enumerate(sentences(percept.utterance), first_serial):
+            newest = ltm.last_prototype
+            change = ltm.take(AVEvent(serial, label, self.profile.trace(sentence), percept.view_set))
+            clips = {
+                each.id: encode_clip(percept.utterance.samples[each.clip[0] * HOP : each.clip[1] * HOP])
+                for each in change.prototypes
+                if each.clip and each.id > newest
+            }
+            yield Entry(change, clips, percept.fingerprint if serial == first_serial else None)
 
     def annotate(self, item: LexicalItem, change: Callable[[Note, list[Forgetting]], Note]) -> None:
         """Gather all that was said of a word into one note, and change that, and perhaps the list of forgettings."""

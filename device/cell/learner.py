@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,13 +15,12 @@ import numpy as np
 from cell.errors import CellError
 from cell.files.labels import label_from_json
 from cell.hearing.phonemes import HOP, SAMPLE_RATE
-from cell.hearing.trace import Trace
 from cell.hearing.utterance import Utterance
-from cell.knowledge import Knowledge
+from cell.knowledge import Knowledge, Percept
 from cell.language.lexicon import Lexicon
-from cell.memory.av_event import AVEvent, Note
+from cell.memory.av_event import Note
 from cell.memory.lexical_item import LexicalItem, reinforced
-from cell.memory.store import Entry, Forgetting
+from cell.memory.store import Forgetting
 from cell.sight.view_set import ViewSet
 
 if TYPE_CHECKING:
@@ -31,22 +30,12 @@ if TYPE_CHECKING:
     from cell.hearing.features import Floats
     from cell.sight.vision import Vision
 
-LONGEST_UTTERANCE_S = 120.0  # ten times a long sentence; it bounds what the remembered events can weigh
+LONGEST_UTTERANCE_S = 120.0  # longer than anyone talks about one toy
 LONGEST_CAPTION = 1000
 
 
 class NothingToLearn(CellError):
     """The sound holds no speech, or the pictures no object."""
-
-
-@dataclass(frozen=True, eq=False)
-class Percept:
-    """An event that has been heard and seen, but not yet learned."""
-
-    utterance: Utterance
-    view_set: ViewSet
-    label: str | None = None
-    fingerprint: bytes | None = None  # an event whose fingerprint the memory has is not learned again
 
 
 class Learner:
@@ -147,23 +136,7 @@ class Learner:
 
     def absorb(self, percepts: Sequence[Percept]) -> None:
         """Learn some events in order, with one write to the disk."""
-        from cell.files.sound import encode_clip
-
-        with self._knowledge.learning() as (ltm, entries):
-            for percept in percepts:
-                utterance, mark = percept.utterance, percept.fingerprint
-                if mark and (self.has_learned(mark) or any(mark == entry.fingerprint for entry in entries)):
-                    continue
-                serial, newest = self.event_count + len(entries) + 1, ltm.last_prototype
-                label = f"e{serial:04}" if percept.label is None else percept.label
-                trace = Trace.of(utterance, self.profile.frames_per_step)
-                change = ltm.take(AVEvent(serial, label, trace, percept.view_set))
-                clips = {
-                    each.id: encode_clip(utterance.samples[each.clip[0] * HOP : each.clip[1] * HOP])
-                    for each in change.prototypes
-                    if each.clip and each.id > newest
-                }
-                entries.append(Entry(change, clips, mark))
+        self._knowledge.absorb(percepts)
 
     def all_or_nothing(self) -> AbstractContextManager[None]:
         """If bad input ends the block with a `CellError`, the memory goes back to what it was at the start."""

@@ -18,13 +18,15 @@ from cell.errors import CellError
 from cell.files.lesson import LessonEvent, naming
 from cell.files.pictures import read_picture
 from cell.files.sound import read_sound
-from cell.learner import LONGEST_UTTERANCE_S, Learner, NothingToLearn, Percept
+from cell.knowledge import Percept
+from cell.learner import LONGEST_UTTERANCE_S, Learner, NothingToLearn
 
 EVENTS_PER_WRITE = 8  # an SD card takes longer over a write than the learner does over an event
 MOST_WORKERS = 3  # past this they only wait for Python's lock
 HASHED_BYTES = 1 << 24  # with its size, enough to tell one file from another; a huge one is refused later
 
-T, U = TypeVar("T"), TypeVar("U")
+T = TypeVar("T")
+U = TypeVar("U")
 
 
 @dataclass(frozen=True)

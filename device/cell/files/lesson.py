@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -17,6 +18,8 @@ LARGEST_MB = 64  # 60,000 events of 15 pictures
 MOST_PICTURES = 1000  # of one object; `cell scan` takes 209
 MOST_CHOICES = 100
 LONGEST_ID = 1000
+SHOWN_CHARACTERS = 60
+BACKSLASH_HINT = "; write each \\ in a path as /"
 NOT_BLANK = re.compile(r"\S")
 
 Fields = dict[str, Any]
@@ -31,10 +34,11 @@ class Line:
 
     def path(self, name: str) -> Path:
         """Where a file that this line names is. Windows writes backslashes, and macOS takes accents apart."""
-        plain = name.replace("\\", "/")
+        folder, plain = self.file.parent, name.replace("\\", "/")
+        if plain == name and name.isascii():
+            return folder / name
         spellings = dict.fromkeys((name, plain, *(unicodedata.normalize(form, plain) for form in ("NFC", "NFD"))))
-        paths = [self.file.parent / each for each in spellings]
-        return paths[0] if len(paths) == 1 else next(filter(Path.exists, paths), self.file.parent / plain)
+        return next((folder / each for each in spellings if os.access(folder / each, os.F_OK)), folder / plain)
 
     @property
     def place(self) -> str:
@@ -118,18 +122,18 @@ def _values(path: Path) -> Iterator[tuple[int, Any]]:
         line, start = line + text.count("\n", start, found.start()), found.start()
         try:
             value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            there = text[error.pos : error.pos + SHOWN_CHARACTERS].partition("\n")[0]
+            cause = f"{error.msg.removesuffix(' at')} at {there!r}" + BACKSLASH_HINT * ("escape" in error.msg)
+            raise CellError(f"{path}, line {line}: not valid JSON: {cause}") from error
         except (ValueError, RecursionError) as error:
-            cause = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else "too deep or too long"
-            hint = (
-                "; write each \\ in a path as /" if "escape" in cause or "\\" in text[start:].partition("\n")[0] else ""
-            )
-            raise CellError(f"{path}, line {line}: not valid JSON ({cause}){hint}") from error
+            raise CellError(f"{path}, line {line}: not valid JSON: too deep, or a number is too long") from error
         yield from ((line, each) for each in (value if isinstance(value, list) else [value]))
 
 
 def _shown(value: object) -> str:
-    text = json.dumps(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]}..."
 
 
 def _field(fields: Fields, name: str) -> Any:
@@ -149,7 +153,7 @@ def _id(fields: Fields) -> str:
 
 def _file_name(field: str, value: object) -> str:
     if not isinstance(value, str) or not value.strip() or re.search(r"[\0-\x1f\ud800-\udfff]", value):
-        hint = "; write each \\ in a path as /" if isinstance(value, str) and value.strip() else ""
+        hint = BACKSLASH_HINT if isinstance(value, str) and value.strip() else ""
         raise CellError(f'"{field}" must name a file, not {_shown(value)}{hint}')
     return value
 

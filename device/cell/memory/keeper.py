@@ -21,7 +21,7 @@ class Keeper:
         self._backed_up_events, self._on_trial = 0, False
         with naming_faults(path), ExitStack() as held:
             self._backups = Backups(path) if path else None
-            self.database = Database(self._backups and self._backups.memory)
+            self.database = Database(self._backups.memory if self._backups else None)
             if self._backups:
                 self._open(self._backups, facts, held, recover and not read_only)
             else:
