@@ -78,7 +78,11 @@ def install(files: Files, check: Callable[[Path], None]) -> bool:
         try:
             for name, content in wanted.items() if files else ():
                 write_atomically(arriving / name, content)
-            verify_model(arriving)
+            try:
+                verify_model(arriving)
+            except CellError as error:  # that folder is about to go
+                cause = str(error).removeprefix(str(arriving)).lstrip("/\\: ")
+                raise CellError(f"not installed: {cause}") from error
             check(arriving)
             kept = installed()
             for undone in set(_numbered()) - set(kept):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cell.hearing.features import Floats
 from cell.hearing.phonemes import PHONEMES, SILENCE
-from cell.hearing.trace import SOFTNESS, Trace
+from cell.hearing.trace import Trace
 from cell.memory.av_event import AVEvent
 from cell.memory.lexical_item import LexicalItem
 from cell.memory.ltm import LongTermMemory
@@ -23,22 +23,25 @@ MOST_COMPARED = 200  # view-sets: 19,900 pairs fill a histogram well
 def replay(profile: Profile, events: Iterable[AVEvent], count: int) -> Iterator[tuple[int, list[LexicalItem]]]:
     """Teach a fresh memory, and give its words at intervals, more often at first, when they change most."""
     stops = set(np.ceil(np.linspace(0, 1, CURVE_POINTS + 1) ** 1.5 * count).astype(int).tolist())
-    ltm = LongTermMemory(profile.method, profile.vision)
+    ltm, serial = LongTermMemory(profile.method, profile.vision), 0
+
+    def words() -> list[LexicalItem]:
+        return [item for item in profile.method.consolidate(ltm) if item.doubt is None]
+
     for serial, event in enumerate(events, 1):
         ltm.take(replace(event, serial=serial))
         if serial in stops:
-            yield serial, [item for item in profile.method.consolidate(ltm) if item.doubt is None]
+            yield serial, words()
+    if serial not in stops:  # some of a lesson's events had nothing to teach
+        yield serial, words()
 
 
-def posteriorgram(trace: Trace) -> Floats:
+def posteriorgram(trace: Trace, profile: Profile) -> Floats:
     """Frames x phonemes, with the trace's softening undone and its pauses put back."""
-    steps = trace.sounds.astype(np.float32) ** (1 / SOFTNESS)
-    steps /= np.maximum(steps.sum(axis=1, keepdims=True), 1e-9)
-    frames = np.zeros((int(trace.bounds[-1]), len(PHONEMES)), np.float32)
+    frames = np.zeros((trace.bounds[-1] + profile.frames_per_step, len(PHONEMES)), np.float32)
     frames[:, SILENCE] = 1
-    for at, row in enumerate(steps):
-        frames[slice(*trace.frame_span(at, at + 1))] = row
-    return frames
+    frames[trace.frames[:, None] + np.arange(profile.frames_per_step)] = profile.code.posteriors(trace.sounds)[:, None]
+    return frames[: trace.bounds[-1]]
 
 
 def decoded_frames(trace: Trace) -> NDArray[np.uint8]:

@@ -87,7 +87,8 @@ def posteriorgram(material: Material) -> Section:
     for item in (*study.lexicon.items, *_rejected(study)):
         if event := study.spoken_in(item):
             words = truth.events[event.label].words if truth and event.label in truth.events else ()
-            chart = charts.posteriorgram_chart(measurements.posteriorgram(event.trace), item.speech, words)
+            frames = measurements.posteriorgram(event.trace, study.lexicon.profile)
+            chart = charts.posteriorgram_chart(frames, item.speech, words)
             caption = f"Phoneme probabilities in event {event.label}. The box is the prototype of “{title_of(item)}”."
             return Section(title, caption, chart, "Figure 4")
     return Section(title, "No stretch of speech has recurred yet.")
@@ -104,7 +105,9 @@ def confusions(material: Material) -> Section:
     if not study.events:
         return Section(title, "Nothing has been heard yet.")
     traces = (event.trace for event in study.events)
-    shares = measurements.confusions((measurements.decoded_frames(t), measurements.posteriorgram(t)) for t in traces)
+    shares = measurements.confusions(
+        (measurements.decoded_frames(t), measurements.posteriorgram(t, study.lexicon.profile)) for t in traces
+    )
     caption = (
         "The network's mean output for each phoneme that it decoded in this teacher's speech. With no labels this"
         " shows where it wavered, not where it was wrong; give --check for that."

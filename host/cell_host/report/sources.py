@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cell import Learner
 from cell.errors import CellError
 from cell.files.lesson import LessonEvent, naming
 from cell.files.pictures import read_picture
 from cell.files.sound import read_sound
 from cell.hearing.ear import Ear
 from cell.hearing.features import Floats
-from cell.hearing.trace import Trace
+from cell.learner import LONGEST_UTTERANCE_S, Learner, NothingToLearn
 from cell.memory.av_event import AVEvent
 from cell.profiles import Profile
 from cell.sight.figure import Figure, Picture
@@ -23,23 +23,22 @@ from cell_host.corpora.layouts import read_corpus
 from cell_host.corpora.recording import Recording, Timing, phoneme_code
 from cell_host.text import read_text
 
+MOST_VIEWS = 15  # that are looked through for one to show
 MOST_CHECKED = 500  # recordings: about an hour of speech, which settles every cell of the matrix
 
 
 def lesson_events(lesson: Sequence[LessonEvent], profile: Profile) -> Iterator[AVEvent]:
-    """Those with an object in view, as the learner takes them in."""
+    """Those with speech and an object, as the learner takes them in."""
     with Learner(None, profile.name) as senses:
         for serial, event in enumerate(lesson, 1):
-            with naming(event.place):
-                trace = Trace.of(senses.hear(read_sound(event.audio)), profile.frames_per_step)
-                view_set = senses.see([read_picture(path) for path in event.images])
-            if view_set:
-                yield AVEvent(serial, event.id, trace, view_set)
+            with naming(event.place), suppress(NothingToLearn):
+                percept = senses.perceive(read_sound(event.audio, LONGEST_UTTERANCE_S), map(read_picture, event.images))
+                yield AVEvent(serial, event.id, profile.trace(percept.utterance), percept.view_set)
 
 
 def fullest_view(event: LessonEvent) -> tuple[Picture, Figure] | None:
     with naming(event.place):
-        pictures = [read_picture(path) for path in event.images[:15]]
+        pictures = [read_picture(path) for path in event.images[:MOST_VIEWS]]
     views = [(picture, figure) for picture in pictures if (figure := find_object(picture))]
     return max(views, key=lambda view: view[1].area_share, default=None)
 

@@ -1,5 +1,6 @@
 """Segmentation, word discovery and semantic accuracy (Roy & Pentland 2002, section 5.9), and terms."""
 
+import math
 import statistics
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,6 @@ HELD_SHARE = 0.6
 EDGE_S, EDGE_AT_PAUSE_S = 0.05, 0.12
 SHORTEST_PAUSE_S = 0.03  # aligners leave slivers between words that run together
 MOST_OF_ANOTHER_S = 0.1
-ROUNDING_S = 1e-6  # times are decimal, so 1.05 - 1.0 must count as 50 ms
 ARTICLES = ("a", "an", "the")
 
 MEASURES = ("M1", "M2", "M3", "terms")
@@ -60,7 +60,7 @@ def mark(truth: Truth, speech_event: str, start_s: float, end_s: float, sight_ev
     held = [
         at
         for at, word in enumerate(words)
-        if covered[at] > 0 and covered[at] + ROUNDING_S >= HELD_SHARE * (word.end_s - word.start_s)
+        if covered[at] > 0 and covered[at] >= HELD_SHARE * (word.end_s - word.start_s)
     ]
     said = " ".join(words[at].text for at in held)
     if not held:
@@ -68,8 +68,8 @@ def mark(truth: Truth, speech_event: str, start_s: float, end_s: float, sight_ev
     last = held[-1]
     allowed = {last, last - 1} if last and words[last - 1].text in ARTICLES else {last}
     others_s = [length for at, length in enumerate(covered) if at not in allowed]
-    one_word = set(held) <= allowed and max(others_s, default=0) <= MOST_OF_ANOTHER_S + ROUNDING_S
-    segmented = len(held) == 1 and _on_edges(words, last, start_s, end_s)
+    one_word = set(held) <= allowed and max(others_s, default=0) <= MOST_OF_ANOTHER_S
+    segmented = one_word and _on_edges(words, last, start_s, end_s)
     kind = truth.events[sight_event].kinds.get(channel, "")
     names = one_word and truth.names.get(words[last].text) == (channel, kind)
     related = one_word and words[last].text in truth.related.get(kind, ())
@@ -77,12 +77,16 @@ def mark(truth: Truth, speech_event: str, start_s: float, end_s: float, sight_ev
 
 
 def _on_edges(words: Sequence[Word], at: int, start_s: float, end_s: float) -> bool:
-    def slack_s(before: int) -> float:
-        """Between that word and the next."""
-        joined = 0 <= before < len(words) - 1 and words[before + 1].start_s - words[before].end_s <= SHORTEST_PAUSE_S
-        return (EDGE_S if joined else EDGE_AT_PAUSE_S) + ROUNDING_S
-
-    return abs(start_s - words[at].start_s) <= slack_s(at - 1) and abs(end_s - words[at].end_s) <= slack_s(at)
+    """A pause is a boundary along all its length: nobody could hear that a clip has too much silence."""
+    word = words[at]
+    before_s = words[at - 1].end_s if at else -math.inf
+    after_s = words[at + 1].start_s if at + 1 < len(words) else math.inf
+    late_s, early_s = (
+        EDGE_AT_PAUSE_S if gap_s >= SHORTEST_PAUSE_S else EDGE_S
+        for gap_s in (word.start_s - before_s, after_s - word.end_s)
+    )
+    spill_s = round(max(before_s - start_s, end_s - after_s), 6)  # into a neighbour; times are decimal
+    return spill_s <= EDGE_S and start_s <= word.start_s + late_s and end_s >= word.end_s - early_s
 
 
 def scores(marks: Sequence[Mark], truth: Truth | None) -> Scores:

@@ -18,7 +18,7 @@ LONGEST_S = 1800  # a full memory over a poor wireless link takes minutes
 SSH_FAILED, NOT_FOUND = 255, 127
 LOCAL_CELL = (sys.executable, "-c", "import sys; from cell.cli.main import main; sys.exit(main())")
 SSH_ADDRESS = re.compile(r"(ssh://)?(\w[\w.\\-]*@)?(?P<host>\w[\w.-]*|\[[0-9a-fA-F:.%]+\])(?P<port>:\d+)?")
-HOME_MARKS = ("settings.toml", "robot.lock", "models/lock")
+HOME_MARKS = ("settings.toml", "robot.lock", "memory.db.lock", "memory.db.backups", "models/lock")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Robot:
         return self.folder is not None and not any((self.folder / mark).exists() for mark in HOME_MARKS)
 
     def run(self, ssh: Ssh, words: Sequence[str], send: bytes = b"", into: IO[bytes] | None = None) -> str:
-        """Run `cell WORDS` there, and give the last line that it printed, unless that goes `into` a file."""
+        """Run `cell WORDS` there, and give what it printed as one line, unless that goes `into` a file."""
         if self.folder:
             command, settings = [*LOCAL_CELL, *words], os.environ | {"CELL_HOME": str(self.folder)}
         else:
@@ -60,13 +60,14 @@ class Robot:
         except subprocess.TimeoutExpired as error:
             raise CellError(f"it did not finish in {LONGEST_S // 60} minutes") from error
         if done.returncode:
-            raise CellError(_cause(done.returncode, _last_line(done.stderr), ssh))
-        return _last_line(done.stdout or b"")
+            raise CellError(_cause(done.returncode, _lines(done.stderr)[-1], ssh))
+        return " ".join(_lines(done.stdout or b""))
 
 
-def _last_line(output: bytes) -> str:
+def _lines(output: bytes) -> list[str]:
+    """Without control characters, which would act on this terminal."""
     lines = output.decode(errors="replace").strip().splitlines() or [""]
-    return "".join(letter for letter in lines[-1] if letter.isprintable())
+    return ["".join(filter(str.isprintable, line)) for line in lines]
 
 
 def _cause(status: int, said: str, ssh: Ssh) -> str:
@@ -90,8 +91,10 @@ def parse_robots(texts: Sequence[str]) -> list[Robot]:
 def _robot(text: str) -> Robot:
     named = None if Path(text).exists() else re.fullmatch(r"(\w[\w.-]*)=(.+)", text)
     name, place = named.groups() if named else ("", text)
-    # A bare word is a host, unless a folder here has that name. A folder that is not mounted fails later, alone.
-    if Path(place).is_dir() or ("://" not in place and "@" not in place and re.search(r"[/\\]", place)):
+    if SSH_ADDRESS.fullmatch(place) and "@" not in place and Path(place).is_dir():
+        raise CellError(f"{place} could be a folder or a host; write ./{place} or ssh://{place}")
+    # A folder that is not mounted fails later, and alone.
+    if not SSH_ADDRESS.fullmatch(place) and (Path(place).is_dir() or re.fullmatch(r"(\w:)?[^:@]*[/\\].*", place)):
         folder = Path(os.path.abspath(Path(place).expanduser()))  # noqa: PTH100  (a link keeps its name)
         return Robot(name or folder.name or "robot", "", folder)
     if not (match := SSH_ADDRESS.fullmatch(place)):

@@ -1,16 +1,16 @@
 """Each transfer to or from one robot. It gives a line that says what was done, or raises `CellError`."""
 
 import filecmp
-import sqlite3
 import tempfile
-from contextlib import closing
 from itertools import count
 from pathlib import Path
 
 from cell import Learner
 from cell.errors import CellError
-from cell.files.atomic import replacing, write_atomically
+from cell.files.atomic import write_atomically
 from cell.hearing.shelf import ARCHIVE_NAME
+from cell.memory.database import Database, replacing_database
+from cell.memory.faults import Damaged
 from cell_host.sync.robots import Robot, Ssh
 
 MEMORY_NAME = "memory.db"
@@ -19,32 +19,39 @@ RESTORE_NAME = "restore.db"  # so that a push never replaces a backup that is wa
 
 def push_model(robot: Robot, ssh: Ssh, archive: bytes, force: bool) -> str:
     if robot.folder and robot.is_drop:
-        _drop(robot.folder / ARCHIVE_NAME, archive)
+        write_atomically(_mounted(robot.folder) / ARCHIVE_NAME, archive)
         return f"wrote {robot.folder / ARCHIVE_NAME}; on the robot, run: cell model install FOLDER/{ARCHIVE_NAME}"
     return robot.run(ssh, ["model", "install", "-", *["--force"] * force], archive)
 
 
 def roll_back(robot: Robot, ssh: Ssh) -> str:
-    if robot.is_drop:
-        raise CellError(f"{robot.folder} is not a robot's own folder; on the robot, run: cell model rollback")
+    if robot.folder and robot.is_drop:
+        raise CellError(f"{_mounted(robot.folder)} is not a robot's own folder; on the robot, run: cell model rollback")
     return robot.run(ssh, ["model", "rollback"])
 
 
 def push_memory(robot: Robot, ssh: Ssh, memory: bytes) -> str:
     if robot.folder and robot.is_drop:
-        _drop(robot.folder / RESTORE_NAME, memory)
+        _write_memory(_mounted(robot.folder) / RESTORE_NAME, memory)
         return f"wrote {robot.folder / RESTORE_NAME}; on the robot, run: cell restore --from FOLDER/{RESTORE_NAME}"
-    return robot.run(ssh, ["restore", "--from", "-"], memory) or "restored"
+    return robot.run(ssh, ["restore", "--from", "-"], memory)
 
 
-def _drop(path: Path, content: bytes) -> None:
-    if not path.parent.is_dir():  # a stick that is not mounted must not become a folder on this disk
-        raise CellError(f"{path.parent}: there is no such folder")
-    write_atomically(path, content)
+def _mounted(folder: Path) -> Path:
+    """A stick that is not mounted must not become a folder on this disk."""
+    if not folder.is_dir():
+        raise CellError(f"{folder}: there is no such folder")
+    return folder
+
+
+def _write_memory(path: Path, content: bytes) -> None:
+    with replacing_database(path) as scratch:
+        scratch.write_bytes(content)
 
 
 def snapshot(memory: Path) -> bytes:
     """A consistent copy of a memory on this machine, checked."""
+    Database(memory).check()
     with Learner(memory, read_only=True) as learner, tempfile.TemporaryDirectory() as folder:
         learner.copy_to(copy := Path(folder, MEMORY_NAME))
         return copy.read_bytes()
@@ -53,7 +60,7 @@ def snapshot(memory: Path) -> bytes:
 def pull(robot: Robot, ssh: Ssh, out: Path) -> str:
     """An earlier copy is kept, since the robot may have been erased since."""
     target = out / f"{robot.name}.db"
-    with replacing(target) as scratch:
+    with replacing_database(target) as scratch:
         with scratch.open("wb") as file:
             source = ["--memory", str(_memory_in(robot.folder))] if robot.folder else []
             robot.run(ssh, ["backup", "-", *source], into=file)
@@ -61,33 +68,25 @@ def pull(robot: Robot, ssh: Ssh, out: Path) -> str:
         kept = ""
         if target.exists() and not filecmp.cmp(scratch, target, shallow=False):
             names = (out / "earlier" / f"{robot.name}-{number}.db" for number in count(1))
-            write_atomically(earlier := next(name for name in names if not name.exists()), target.read_bytes())
+            _write_memory(earlier := next(name for name in names if not name.exists()), target.read_bytes())
             kept = f"; the copy before is now {earlier}"
     return f"{events} events in {target}{kept}"
 
 
 def _memory_in(folder: Path) -> Path:
-    if not folder.is_dir():
-        raise CellError(f"{folder}: there is no such folder")
-    if not (folder / MEMORY_NAME).is_file():
+    if not (_mounted(folder) / MEMORY_NAME).is_file():
         raise CellError(f"{folder} has no {MEMORY_NAME}; on the robot, run: cell backup FOLDER/{MEMORY_NAME}")
     return folder / MEMORY_NAME
 
 
 def _checked_events(copy: Path) -> int:
     try:
-        with closing(sqlite3.connect(copy)) as db:
-            (pages,), (page_bytes,), (verdict,) = (
-                db.execute(f"PRAGMA {name}").fetchone() for name in ("page_count", "page_size", "integrity_check")
-            )
-        if verdict != "ok" or not 0 < pages * page_bytes == copy.stat().st_size:
-            raise sqlite3.DatabaseError("it is cut short or damaged")
-    except sqlite3.Error as error:
-        raise CellError(
-            f"what arrived is not a whole memory ({error}); try again, and see that logging in prints nothing"
-        ) from error
-    try:
+        Database(copy).check()
         with Learner(copy, read_only=True) as learner:
             return learner.event_count
+    except Damaged as error:
+        raise CellError(
+            "what arrived is not a whole memory; try again, and see that logging in prints nothing"
+        ) from error
     except CellError as error:
         raise CellError(str(error).removeprefix(f"{copy}: ")) from error

@@ -1,0 +1,106 @@
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from cell.files import places
+from cell.hearing import shelf
+from cell.hearing.model import folder_for, installed_folder, shipped_folder
+from tests import lessons, models
+from tests.lessons import cell, refusal
+
+
+def in_use(profile="default"):
+    return (folder_for(profile) / f"{profile}.json").read_bytes()
+
+
+def description(folder, profile="default"):
+    return (folder / f"{profile}.json").read_bytes()
+
+
+def test_each_rollback_goes_one_model_back_and_ends_at_the_shipped_one(tmp_path, capsys):
+    first, second, third = (models.variant(tmp_path / str(n), "paper", n / 100) for n in (1, 2, 3))
+    for folder in (first, second, second):
+        said = cell(capsys, "model", "install", folder).out
+    assert said.startswith("already has") and in_use("paper") == description(second, "paper")
+    assert len(cell(capsys, "model").out.splitlines()) == 3
+    cell(capsys, "model", "rollback")
+    cell(capsys, "model", "install", third)
+    cell(capsys, "model", "rollback")
+    assert in_use("paper") == description(first, "paper")
+    cell(capsys, "model", "rollback")
+    assert folder_for("paper") == shipped_folder()
+    assert "nothing to roll back" in refusal(capsys, "model", "rollback")
+
+
+def test_only_the_last_few_models_are_kept(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(shelf, "KEPT_MODELS", 2)
+    for n in (1, 2, 3):
+        cell(capsys, "model", "install", models.variant(tmp_path / str(n), "paper", n / 100))
+    assert [folder.name for folder in shelf.installed()] == ["0002", "0003"]
+
+
+def test_a_model_of_one_profile_leaves_the_other_in_use(tmp_path, capsys):
+    default, paper = models.variant(tmp_path / "a"), models.variant(tmp_path / "b", "paper")
+    cell(capsys, "model", "install", default)
+    cell(capsys, "model", "install", paper)
+    assert (in_use(), in_use("paper")) == (description(default), description(paper, "paper"))
+
+
+def test_a_folder_put_in_place_by_hand_can_be_gone_back_to(tmp_path, capsys):
+    by_hand = description(models.variant(installed_folder(), "paper"), "paper")
+    cell(capsys, "model", "install", models.variant(tmp_path / "new", "paper", 0.5))
+    assert in_use("paper") != by_hand
+    cell(capsys, "model", "rollback")
+    assert in_use("paper") == by_hand
+
+
+@pytest.mark.parametrize("fault", ["cut", "flipped", "other network", "no description"])
+def test_a_damaged_model_changes_nothing(tmp_path, capsys, fault):
+    good = models.variant(tmp_path / "good", "paper")
+    cell(capsys, "model", "install", good)
+    files = dict(shelf.read_files(models.variant(tmp_path / "new", "paper", 0.5)))
+    if fault == "other network":
+        files["paper.onnx"] = files["paper.onnx"][:-1]
+    if fault == "no description":
+        del files["paper.json"]
+    archive = bytearray(shelf.pack(files))
+    archive[len(archive) // 2] ^= fault == "flipped"
+    (tmp_path / "new.zip").write_bytes(archive[: len(archive) // 2] if fault == "cut" else archive)
+    assert "arriving" not in refusal(capsys, "model", "install", tmp_path / "new.zip")
+    assert in_use("paper") == description(good, "paper") and len(shelf.installed()) == 1
+
+
+def test_only_a_models_own_files_are_taken_from_an_archive(tmp_path, capsys):
+    (path := tmp_path / shelf.ARCHIVE_NAME).write_bytes(shelf.pack(shelf.read_files(models.variant(tmp_path / "a"))))
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("../notes.txt", "stray")
+    cell(capsys, "model", "install", tmp_path)
+    assert folder_for("default") != shipped_folder() and not list(places.home().rglob("notes.txt"))
+
+
+def test_an_install_stopped_before_the_last_step_leaves_the_old_model_and_can_be_repeated(
+    tmp_path, capsys, monkeypatch
+):
+    old, new = (models.variant(tmp_path / str(n), "paper", n / 100) for n in (1, 2))
+    cell(capsys, "model", "install", old)
+
+    def stop(*_, **__):
+        raise OSError("the power went")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "symlink_to", stop)
+        refusal(capsys, "model", "install", new)
+    assert in_use("paper") == description(old, "paper")
+    cell(capsys, "model", "install", new)
+    assert in_use("paper") == description(new, "paper") and len(shelf.installed()) == 2
+
+
+def test_a_model_that_would_not_recognise_the_words_is_refused_unless_forced(tmp_path, capsys):
+    shutil.copy(lessons.taught(tmp_path), places.default_memory())
+    deaf = models.untrained(tmp_path / "deaf")
+    assert "recognises 0" in refusal(capsys, "model", "install", deaf)
+    assert folder_for("default") == shipped_folder()
+    cell(capsys, "model", "install", deaf, "--force")
+    assert in_use() == description(deaf) and lessons.words(places.default_memory()) == lessons.words()

@@ -1,0 +1,132 @@
+import datetime
+import json
+import shutil
+from types import SimpleNamespace
+
+import numpy as np
+import openpyxl
+import pytest
+import soundfile
+import soxr
+from PIL import Image
+
+from cell.files.lesson import read_lesson
+from cell.files.sound import read_sound
+from cell.files.textgrid import write_textgrid
+from cell_host.lessons.cutting import cut_utterances
+from tests import lessons
+from tests.hosting import host_json, refused, shown
+
+RATE, SLOT_S = 16_000, 4  # each sentence starts half a second into a slot of its own
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    """The small lesson as a researcher would have it."""
+    folder, events = tmp_path_factory.mktemp("séance 1"), read_lesson(lessons.lesson())
+    sound = np.random.default_rng(0).normal(0, 3e-4, len(events) * SLOT_S * RATE).astype(np.float32)
+    for at, event in enumerate(events):
+        said = read_sound(event.audio)
+        sound[at * SLOT_S * RATE + RATE // 2 :][: len(said)] = said
+        (pictures := folder / f"toy_{shown()[event.id].shape}").mkdir(exist_ok=True)
+        shutil.copy(event.images[0], pictures)
+    soundfile.write(folder / "long.wav", sound, RATE)
+    soundfile.write(folder / "short.wav", sound[: 4 * SLOT_S * RATE], RATE)
+    return SimpleNamespace(folder=folder, sound=sound, shapes=[shown()[event.id].shape for event in events])
+
+
+def arguments(session, sheet, recording="short.wav"):
+    return ["lesson", session.folder / recording, sheet, "--pictures", session.folder, "--out", sheet.parent / "out"]
+
+
+def sheet_of(folder, text, encoding="utf-8"):
+    (folder / "play.csv").write_text(text, encoding)
+    return folder / "play.csv"
+
+
+def objects_in(folder):
+    return [event.images[0].parent.name.partition("_")[2] for event in read_lesson(folder / "out/lesson.jsonl")]
+
+
+def test_a_long_recording_and_a_sheet_teach_the_objects_names(session, tmp_path, capsys):
+    rows = [f"{at * SLOT_S},{(at + 1) * SLOT_S},Toy {shape},{shape}" for at, shape in enumerate(session.shapes)]
+    write_textgrid(tmp_path / "words.TextGrid", 99, {"words": [(5.0, 5.25, "Dog")]})
+    sheet = sheet_of(tmp_path, "\n".join(["start,end,object,shape", *rows]))
+    (counts,) = host_json(capsys, *arguments(session, sheet, "long.wav"), "--words", tmp_path / "words.TextGrid")
+    assert (counts["events"], counts["left_out"], objects_in(tmp_path)) == (lessons.EVENTS, 0, session.shapes)
+
+    truth = json.loads((tmp_path / "out/truth.json").read_bytes())
+    ((text, start_s, _),) = truth["events"]["e0002"]["words"]
+    there = read_sound(tmp_path / "out/audio/e0002.flac")[round(start_s * RATE) :][:4000]
+    assert text == "dog" and np.corrcoef(there, session.sound[5 * RATE :][:4000])[0, 1] > 0.99
+
+    lessons.cell(capsys, "learn", counts["lesson"], "--memory", tmp_path / "new.db")
+    named = {truth["events"][word["sight"]["event"]]["object"]["shape"] for word in lessons.words(tmp_path / "new.db")}
+    assert len(named) >= 2
+
+
+@pytest.mark.parametrize("form", ["semicolons", "no ends", "workbook", "stereo"])
+def test_sheets_and_sound_as_people_save_them_give_the_same_events(session, tmp_path, capsys, form):
+    a, b, recording = *session.shapes[:2], "short.wav"
+    text = f"Child 7\n\nOnset (s);Offset (s);Toy\n0,2;7,9; TOY {a} \n;;\n0:12,1;0:16;toy-{b}\n"
+    if form == "no ends":
+        text = f"Time\tObject\n12\ttoy_{b}\n0\ttoy_{a}\n8\t\N{EN DASH}\n"
+    sheet = sheet_of(tmp_path, text, "utf-16")
+    if form == "workbook":
+        book = openpyxl.Workbook()
+        for row in (["Start", "End", "Object"], [0, 8, f"toy_{a}"], [datetime.time(0, 0, 12), 16.0, f"toy_{b}"]):
+            book.active.append(row)
+        book.save(sheet := tmp_path / "play.xlsx")
+    if form == "stereo":
+        quiet = soxr.resample(session.sound[: 16 * RATE], RATE, 44_100) / 30
+        soundfile.write(recording := tmp_path / "a.flac", np.column_stack([0 * quiet, quiet]), 44_100, "PCM_24")
+    (counts,) = host_json(capsys, *arguments(session, sheet, recording))
+    assert (objects_in(tmp_path), counts["left_out"]) == ([a, a, b], 1)
+
+
+def test_talk_about_two_objects_at_once_or_across_a_change_is_left_out(session, tmp_path, capsys):
+    a, b = session.shapes[:2]
+    sheet = sheet_of(tmp_path, f"start,end,object\n0,9.2,toy_{a}\n4,8,toy_{b}\n9.2,16,toy_{b}")
+    host_json(capsys, *arguments(session, sheet))
+    assert objects_in(tmp_path) == [a, b]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("0,01:15:00,toy_{}", "line 2: end is 01:15:00, but short.wav lasts 16 s"),
+        ("4000,,toy_{}", "line 2: start is 4000"),
+        ("8,4,toy_{}", "line 2: it ends at 4"),
+        ("soon,4,toy_{}", "line 2: start is 'soon'"),
+        ("0,4,zebra", "no folder of pictures named 'zebra'"),
+        ("3.9,4,toy_{}", "none of its 4 utterances"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_written(session, tmp_path, capsys, row, cause):
+    sheet = sheet_of(tmp_path, f"start,end,object\n{row.format(session.shapes[0])}")
+    assert cause in refused(capsys, *arguments(session, sheet))
+    assert list(tmp_path.iterdir()) == [sheet]
+
+
+def test_a_picture_with_no_object_is_left_out_and_the_lesson_is_never_replaced(session, tmp_path, capsys):
+    shutil.copytree(session.folder / f"toy_{session.shapes[0]}", tmp_path / "ball")
+    Image.new("RGB", (320, 240), "grey").save(tmp_path / "ball/empty.JPG")
+    (tmp_path / "ball/._empty.JPG").write_bytes(b"from a Mac")
+    command = [
+        "lesson",
+        session.folder / "short.wav",
+        sheet_of(tmp_path, "start,object\n0,ball"),
+        "--out",
+        tmp_path / "out",
+    ]
+    host_json(capsys, *command)
+    assert [len(event.images) for event in read_lesson(tmp_path / "out/lesson.jsonl")] == [8] * 4
+    assert "not an empty folder" in refused(capsys, *command)
+
+
+def test_each_cut_is_the_recording_at_its_offset_whatever_the_blocks(session):
+    sound = session.sound[: 10 * SLOT_S * RATE]
+    whole, pieces = (list(cut_utterances(np.array_split(sound, count))) for count in (1, 97))
+    assert len(whole) == 10 and [cut.offset_s for cut in whole] == [cut.offset_s for cut in pieces]
+    for cut in pieces:
+        assert np.array_equal(cut.samples, sound[round(cut.offset_s * RATE) :][: len(cut.samples)])
