@@ -23,6 +23,9 @@ make_root() {
     for library in blas lapack; do
         ln -s "$library/lib$library.so.3" "$root/usr/lib/aarch64-linux-gnu/"
     done
+    # qemu looks in the root for a file that is opened, but not for one whose attributes are copied.
+    sed -i --follow-symlinks "s|'/usr/share/python-wheels|'$root/usr/share/python-wheels|" \
+        "$root"/usr/lib/python3.*/_sysconfigdata__aarch64-linux-gnu.py
     # onnxruntime reads the processor's features here, and crashes on those of the host.
     mkdir -p "$root/proc"
     for ((core = 0; core < $(nproc --all); core++)); do
