@@ -8,7 +8,7 @@ import numpy as np
 from cell.hearing.features import Floats
 from cell.hearing.spotting import Indices
 from cell.memory.evidence import Evidence
-from cell.memory.information import mutual_information, within
+from cell.memory.information import information_of_counts, mutual_information, within
 from cell.sight.view_set import Channel
 
 # An acoustic radius is given as the least fit that counts as the word.
@@ -16,6 +16,13 @@ LEAST_FITS = np.linspace(0.5, 0.94, 23, dtype=np.float32)
 FIT_SOFTNESS = 0.03
 VISUAL_RADII = np.linspace(0.2, 1.6, 15, dtype=np.float32)
 VISUAL_SOFTNESS = 0.08
+NONE = np.zeros(0, np.intp)
+# A word needs this many nats times the log of the number of events, since more events give more chances of a
+# coincidence. Three hearings in three showings give about 3 times that log.
+NEEDED_NATS = 2.4
+HINDSIGHT = 0.9  # picking the best moment is one more chance of a coincidence
+LEAST_HEARINGS = 3
+LEAST_PRECISION = 0.6
 NEARER_SHARE = 0.7
 MOST_HEARINGS = 32  # that place a category; more add time and nothing else
 
@@ -36,6 +43,20 @@ class Association:
         return len(self.instances) / max(1, int((self.heard > 0.5).sum()))
 
     @cached_property
+    def strength(self) -> float:
+        """Its information over what a word needs, at the best moment since it was last heard.
+
+        Showing a thing again and again without naming it, to teach its colour, must not cost its name.
+        """
+        both, heard, seen = np.cumsum([self.heard * self.seen, self.heard, self.seen], axis=1, dtype=float)
+        events = np.arange(1.0, len(both) + 1)
+        ratios = (
+            events * information_of_counts(both, heard, seen, events) / (NEEDED_NATS * np.log(np.maximum(events, 8)))
+        )
+        last = np.flatnonzero(self.heard).max(initial=0)
+        return float(max(ratios[-1], HINDSIGHT * ratios[last:].max()))
+
+    @cached_property
     def instances(self) -> Indices:
         """The events in which the word was heard with its meaning in view."""
         return np.flatnonzero((self.heard > 0.5) & (self.seen > 0.5))
@@ -46,33 +67,27 @@ def spread_out(indices: Indices, most: int) -> Indices:
     return indices if len(indices) <= most else indices[np.linspace(0, len(indices) - 1, most).round().astype(int)]
 
 
-def associate(fits: Floats, evidence: Evidence, channel: Channel, centre: Indices, since: int = 0) -> Association:
+def associate(
+    fits: Floats, evidence: Evidence, channel: Channel, centre: Indices, barred: Indices = NONE, ignored: Indices = NONE
+) -> Association:
     """Start from a category around the `centre` events, then move it to where the word is heard.
 
-    Events before index `since` are not counted.
+    `barred` events are kept out of the category, and `ignored` ones count as neither heard nor seen.
     """
     heard = within(fits - LEAST_FITS[:, None], FIT_SOFTNESS)
-    heard[:, :since] = 0
-    best = None
+    heard[:, ignored] = 0
+    tries = []
     for _ in range(2):
         seen = within(VISUAL_RADII[:, None] - _distance_to_most(evidence, channel, centre), VISUAL_SOFTNESS)
-        surface = mutual_information(heard[:, since:], seen[:, since:]) * (len(fits) - since)
+        seen[:, barred] = seen[:, ignored] = 0
+        surface = mutual_information(heard, seen) * len(fits)
         row, column = _peak(surface)
-        found = Association(
-            channel,
-            float(surface[row, column]),
-            float(LEAST_FITS[row]),
-            float(VISUAL_RADII[column]),
-            heard[row].copy(),
-            seen[column].copy(),
-            surface,
-        )
-        best = found if best is None or found.nats > best.nats else best
-        centre = spread_out(np.flatnonzero(found.heard > 0.5), MOST_HEARINGS)
+        radii = float(LEAST_FITS[row]), float(VISUAL_RADII[column])
+        tries.append(Association(channel, float(surface[row, column]), *radii, heard[row], seen[column], surface))
+        centre = spread_out(np.setdiff1d(np.flatnonzero(heard[row] > 0.5), barred), MOST_HEARINGS)
         if len(centre) < 2:
             break
-    assert best is not None
-    return best
+    return max(tries, key=lambda each: each.nats)
 
 
 def _peak(surface: Floats) -> tuple[int, int]:
@@ -83,7 +98,7 @@ def _peak(surface: Floats) -> tuple[int, int]:
 
 
 def _distance_to_most(evidence: Evidence, channel: Channel, centre: Indices) -> Floats:
-    """Each event's mean distance to the nearer half of `centre`; a word is sometimes said of something else."""
+    """Each event's mean distance to the nearer ones of `centre`; a word is sometimes said of something else."""
     distances = evidence.distances(channel, centre)
     if len(centre) > 1:
         distances[np.arange(len(centre)), centre] = np.inf  # an event is no evidence for itself

@@ -7,23 +7,20 @@ import numpy as np
 from cell.hearing.features import Floats
 from cell.hearing.spotting import Indices, align
 from cell.hearing.trace import Bytes, vowel_steps
-from cell.memory.association import MOST_HEARINGS, Association, associate, spread_out
+from cell.memory.association import MOST_HEARINGS, NONE, Association, associate, spread_out
 from cell.memory.av_event import AVPrototype
 from cell.memory.evidence import Evidence
 from cell.memory.information import within
-from cell.memory.word_form import INFORMATION_WEIGHT, reshape
+from cell.memory.word_form import INFORMATION_WEIGHT, Claims, Span, WordForm, reshape
 from cell.sight.view_set import CHANNELS, Channel
 
 ROUNDS = 4
+VISUAL_GAP = 0.15
+ACOUSTIC_GAP = 0.15
 FEW_EVENTS = 12  # with fewer, nothing can be promising yet, and people still want to see what is coming
 PROMISING_SHARE = 0.55  # of what a word needs; one hearing is a poorer template than the mean of many
 # Infants take a new word for a shape. Things of one kind often share a colour, but a colour cuts across kinds.
 SHAPE_BIAS = 0.2
-
-
-def needed_nats(events: int) -> float:
-    """More events give more chances of a coincidence. Three hearings of three always pass from ten events on."""
-    return float(2.4 * np.log(max(events, 6)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +50,11 @@ def _likeness(evidence: Evidence, channel: Channel, heard: Indices) -> float:
     return float((among - len(heard)) / max(pairs, 1) - 0.5 * (alike.sum() - among) / max(others, 1))
 
 
-def best_association(fits: Floats, evidence: Evidence, centre: Indices, since: int = 0) -> Association:
+def best_association(
+    fits: Floats, evidence: Evidence, centre: Indices, barred: Indices = NONE, ignored: Indices = NONE
+) -> Association:
     """A word goes to the channel that it tells most about, with the benefit of the doubt to shape."""
-    shape, colour = (associate(fits, evidence, channel, centre, since) for channel in CHANNELS)
+    shape, colour = (associate(fits, evidence, channel, centre, barred, ignored) for channel in CHANNELS)
     if colour.nats < 0.9 * shape.nats:
         return shape
     heard = spread_out(np.flatnonzero(colour.heard > 0.5), MOST_HEARINGS)
@@ -63,25 +62,61 @@ def best_association(fits: Floats, evidence: Evidence, centre: Indices, since: i
     return colour if (gap > SHAPE_BIAS and colour.nats > 1.15 * shape.nats) or gap > 2 * SHAPE_BIAS else shape
 
 
-def grow(seed: AVPrototype, evidence: Evidence) -> Candidate | None:
+def overlap(one: Span, other: Span) -> int:
+    return max(0, min(one[1], other[1]) - max(one[0], other[0]))
+
+
+def _look_alikes(form: WordForm, origin: int, channel: Channel, evidence: Evidence) -> Indices:
+    """If the hearings are of two things whose names sound a little alike, the events that show the other thing."""
+    distances = evidence.distances(channel, form.hearings)
+    order = np.argsort(distances[:, origin], kind="stable")
+    gaps = np.diff(distances[order, origin])[2:-2]
+    if not len(gaps) or gaps.max() < VISUAL_GAP:
+        return NONE
+    own, other = np.split(order, [3 + gaps.argmax()])
+    among = (form.likeness[np.ix_(own, own)].sum() - form.likeness[own, own].sum()) / (len(own) * (len(own) - 1))
+    if among - form.likeness[np.ix_(own, other)].mean() < ACOUSTIC_GAP:
+        return NONE
+    return np.flatnonzero(distances[other].min(axis=0) < distances[own].min(axis=0))
+
+
+def _spans(template: Bytes, found: Association, evidence: Evidence) -> dict[int, Span]:
+    heard = np.flatnonzero(found.heard > 0.5)
+    spans = align(template, evidence.tape(heard)).spans.tolist() if len(heard) else []
+    return {at: (start, end) for at, (start, end) in zip(heard.tolist(), spans, strict=True)}
+
+
+def grow(seed: AVPrototype, claims: Claims, evidence: Evidence, barred: Indices = NONE) -> Candidate | None:
     """None if the prototype says too little about what was in view."""
     origin = evidence.index(seed.serial)
     template = evidence.events[origin].trace.sounds[seed.start : seed.end]
     fits = evidence.fits(template)
-    found = best_association(fits, evidence, np.array([origin]))
-    needed = PROMISING_SHARE * needed_nats(len(evidence)) if len(evidence) > FEW_EVENTS else 0
+    found = best_association(fits, evidence, np.array([origin]), barred)
+    needed = PROMISING_SHARE if len(evidence) > FEW_EVENTS else 0
     for turn in range(ROUNDS):
-        if found.nats < needed or len(found.instances) < 2:
+        if len(found.instances) < 2 or found.strength < needed:
             return None
-        form = reshape(template, fits, found, evidence, last=turn == ROUNDS - 1)
+        form = reshape(template, fits, found, evidence, claims, last=turn == ROUNDS - 1)
+        if turn < ROUNDS - 1 and len(others := _look_alikes(form, origin, found.channel, evidence)):
+            barred = np.union1d(barred, others)
+            found = best_association(fits, evidence, np.array([origin]), barred=barred)
+            continue
         settled = turn > 0 and abs(len(form.template) - len(template)) <= 1
         template, fits = form.template, evidence.fits(form.template)
         fits[form.hearings] -= form.flattery
-        found = best_association(fits, evidence, form.hearings)
+        found = best_association(fits, evidence, form.hearings, barred=barred)
         if settled:
             break
+    spans = _spans(template, found, evidence)
+    # A false alarm on a stretch that a known word accounts for is explained away.
+    if alarms := [
+        at
+        for at, span in spans.items()
+        if found.seen[at] < 0.5 and any(2 * overlap(span, claim) > span[1] - span[0] for claim in claims.get(at, ()))
+    ]:
+        fits[alarms] = 0
+        found = associate(fits, evidence, found.channel, form.hearings, barred=barred)
+        spans = _spans(template, found, evidence)
     if not len(found.instances) or not vowel_steps(template):
         return None
-    heard = np.flatnonzero(found.heard > 0.5)
-    spans = align(template, evidence.tape(heard)).spans.tolist()
-    return Candidate(seed, template, form.wholeness, fits, found, {int(at): (a, b) for at, (a, b) in zip(heard, spans, strict=True)})
+    return Candidate(seed, template, form.wholeness, fits, found, spans)

@@ -6,8 +6,8 @@ from cell.memory.association import spread_out
 from cell.memory.consolidation import Verdict
 from cell.memory.ltm import Garbage, LongTermMemory
 
-PERIOD_EVENTS = 100
-MOST_EVENTS = 1100
+PERIOD_EVENTS = 400
+MOST_EVENTS = 900
 FEWEST_SPARE_EVENTS = 400  # besides those that words stand on, however many words there are
 SPARE_PROTOTYPES = 120
 EVENTS_PER_WORD = 12
@@ -16,12 +16,12 @@ SEEDS_PER_WORD = 3
 
 def due(ltm: LongTermMemory) -> bool:
     """By the count of events alone, so that it happens at the same points however a lesson is split."""
-    return ltm.evidence.events[-1].serial % PERIOD_EVENTS == 0 and len(ltm.prototypes) + len(ltm.evidence) > 400
+    return ltm.evidence.events[-1].serial % PERIOD_EVENTS == 0 and len(ltm.evidence) > MOST_EVENTS
 
 
 def garbage(ltm: LongTermMemory, verdicts: Sequence[Verdict], prototypes_in_use: set[int]) -> Garbage:
     evidence = ltm.evidence
-    words = [each for each in verdicts if each.doubt in (None, "forgotten", "corrected")]
+    words = [each for each in verdicts if each.stands]
     kept, explained, serials = set(ltm.notes) | prototypes_in_use, set(), set()
     for word in words:
         best = sorted(word.prototypes, key=lambda each: -each.promise)[:SEEDS_PER_WORD]

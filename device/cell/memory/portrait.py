@@ -21,7 +21,7 @@ BEFORE_VOWEL_COST = 3.0
 BP = 1
 EDGE_WEIGHT = 0.04
 PACE_WEIGHT = 0.1
-CLIP_BONUS = 0.06  # a prototype that people can listen to is worth a slightly poorer fit
+CLIP_BONUS = 0.2  # a prototype that people can listen to is worth a slightly poorer fit
 
 
 def _cut(trace: Trace, frame: int, later_cost: float) -> tuple[int, float]:
@@ -29,7 +29,9 @@ def _cut(trace: Trace, frame: int, later_cost: float) -> tuple[int, float]:
     options = np.append(trace.bounds, frame)
     steps = np.searchsorted(trace.frames, options)
     chances = np.clip(np.append(trace.word_edges, FULL)[steps] / FULL, *EDGE_CHANCES)
-    odds = np.log(chances / (1 - chances)) - np.maximum(later_cost * (options - frame), EARLIER_COST * (frame - options))
+    odds = np.log(chances / (1 - chances)) - np.maximum(
+        later_cost * (options - frame), EARLIER_COST * (frame - options)
+    )
     vowel_next = np.append(np.isin(trace.decoded, [INDEX[each] for each in VOWELS]), [False, False])
     odds -= BEFORE_VOWEL_COST * vowel_next * (1 - chances / EDGE_CHANCES[1]) ** BP
     odds[-1] -= MID_PHONEME_COST

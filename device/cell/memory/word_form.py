@@ -4,6 +4,7 @@ The hearings are warped onto each other, with some of what came before and after
 stretch on which they agree, less any flank that is just as common without the object ("go to", "now").
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,9 @@ from cell.memory.association import FIT_SOFTNESS, LEAST_FITS, Association, sprea
 from cell.memory.evidence import Evidence
 from cell.memory.information import mutual_information, within
 from cell.memory.recurrence import LONGEST_STEPS, SHORTEST_STEPS
+
+Span = tuple[int, int]
+Claims = Mapping[int, Sequence[Span]]  # by event index, the steps that known words account for
 
 FLANK_STEPS = 14
 WINDOW_STEPS = 8  # about a syllable: the least that can be looked for elsewhere
@@ -43,6 +47,7 @@ class WordForm:
     template: Bytes
     wholeness: float  # the log probability that it is one whole word
     hearings: Indices  # the events that it is the mean of
+    likeness: Floats  # of each hearing to each
     flattery: Floats  # for each hearing, how much better it fits for having helped to make the template
 
 
@@ -51,7 +56,7 @@ def _logit(chance: NDArray[np.floating], low: float, high: float) -> NDArray[np.
     return np.log(chance / (1 - chance))
 
 
-def _stack(template: Bytes, hearings: Tape) -> tuple[Floats, Floats]:
+def _stack(template: Bytes, hearings: Tape, claims: Sequence[Sequence[Span]]) -> tuple[Floats, Floats, Floats]:
     """Sounds (hearings x steps x 40) and mean word-edge chances, at the hearings' mean pace, with flanks."""
     steps = align(template, hearings).steps
     pace = np.linspace(0, 1e-3, steps.shape[1]) + (steps - steps[:, :1]).mean(axis=0)
@@ -62,7 +67,11 @@ def _stack(template: Bytes, hearings: Tape) -> tuple[Floats, Floats]:
     pairs = list(zip(hearings.traces, steps, strict=True))
     sounds = np.stack([trace.sounds.take(at, axis=0, mode="clip") for trace, at in pairs])
     edges = np.stack([trace.word_edges.take(at, mode="clip") for trace, at in pairs])
-    return sounds / np.float32(FULL), edges.mean(axis=0, dtype=np.float32) / FULL
+    taken = np.zeros(steps.shape, bool)
+    for row, at, spans in zip(taken, steps, claims, strict=True):
+        for start, end in spans:
+            row |= (start <= at) & (at < end)
+    return sounds / np.float32(FULL), edges.mean(axis=0, dtype=np.float32) / FULL, taken.mean(axis=0, dtype=np.float32)
 
 
 def _commonness(sounds: Bytes, agreement: Floats, others: Tape | None) -> Floats:
@@ -84,7 +93,9 @@ def _peaks(values: NDArray[np.floating]) -> Indices:
     return np.flatnonzero(around.argmax(axis=1) == 2)
 
 
-def _readings(sounds: Bytes, agreement: Floats, edges: Floats, others: Tape | None, reach: float) -> tuple[Indices, Floats]:
+def _readings(
+    sounds: Bytes, agreement: Floats, edges: Floats, others: Tape | None, reach: float
+) -> tuple[Indices, Floats]:
     """The few stretches that are likeliest to be one whole word, each with its log probability."""
     count = len(sounds)
     typical = float(np.quantile(agreement[FLANK_STEPS:-FLANK_STEPS], 0.7))
@@ -124,21 +135,32 @@ def _information(sounds: Bytes, spans: Indices, sample: Tape, seen: Floats) -> F
     return np.asarray(nats / (nats.max() + 1e-9), np.float32)
 
 
-def reshape(template: Bytes, fits: Floats, found: Association, evidence: Evidence, last: bool) -> WordForm:
+def reshape(
+    template: Bytes, fits: Floats, found: Association, evidence: Evidence, claims: Claims, last: bool
+) -> WordForm:
     """A better template for a word with at least two instances."""
     hearings = np.sort(found.instances[np.argsort(-fits[found.instances], kind="stable")[:MOST_HEARINGS]])
-    stack, edges = _stack(template, evidence.tape(hearings))
+    stack, edges, taken = _stack(template, evidence.tape(hearings), [claims.get(at, ()) for at in hearings.tolist()])
     count, total = len(stack), stack.sum(axis=0)
     mean = unit_rows(total)
     pairwise = ((total**2).sum(axis=1) - count) / (count * (count - 1))
     agreement = np.asarray(pairwise * (1 - (mean[:, SILENCE] / FULL) ** 4), np.float32)  # pauses agree, to no purpose
+    agreement -= taken * np.maximum(0, agreement - CHANCE_AGREEMENT)  # and so does another word
     others = spread_out(np.flatnonzero(found.heard < 0.5), MOST_OTHERS)
-    spans, wholeness = _readings(mean, agreement, edges, evidence.tape(others) if len(others) else None, 0 if last else REACH)
+    spans, wholeness = _readings(
+        mean, agreement, edges, evidence.tape(others) if len(others) else None, 0 if last else REACH
+    )
     merits = wholeness
     if len(spans) > 1:
-        sample = np.concatenate([spread_out(np.flatnonzero(side), SAMPLE) for side in (found.seen > 0.5, found.seen <= 0.5)])
+        sample = np.concatenate(
+            [spread_out(np.flatnonzero(side), SAMPLE) for side in (found.seen > 0.5, found.seen <= 0.5)]
+        )
         merits = merits + INFORMATION_WEIGHT * _information(mean, spans, evidence.tape(sample), found.seen[sample])
     start, end = spans[merits.argmax()]
     own, rest = stack[:, start:end], total[start:end] - stack[:, start:end]
     without = (own * rest).sum(axis=2) / (np.linalg.norm(rest, axis=2) + 1e-9)
-    return WordForm(mean[start:end], float(wholeness[merits.argmax()]), hearings, ((own * mean[start:end]).sum(axis=2) / FULL - without).mean(axis=1))
+    flat = own.reshape(count, -1)
+    flattery = ((own * mean[start:end]).sum(axis=2) / FULL - without).mean(axis=1)
+    return WordForm(
+        mean[start:end], float(wholeness[merits.argmax()]), hearings, flat @ flat.T / (end - start), flattery
+    )

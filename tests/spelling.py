@@ -1,0 +1,77 @@
+"""Events made up from phonemes and numbers, for tests of the memory that should not depend on ear or eye."""
+
+import numpy as np
+
+from cell import Learner
+from cell.hearing.phonemes import HOP, INDEX, PHONEMES, VOWELS
+from cell.hearing.utterance import Utterance
+from cell.sight.view_set import ViewSet
+from cell.sight.vision import DEFAULT_VISION
+
+COLOURS = {"red": "R EH D", "blue": "B L UW", "green": "G R IY N", "yellow": "Y EH L OW"}
+SHAPES = {
+    **{"dog": "D AO G", "cup": "K AH P", "fish": "F IH SH", "shoe": "SH UW", "horse": "HH AO R S"},
+    **{"train": "T R EY N", "mouse": "M AW S", "cheese": "CH IY Z", "jam": "JH AE M", "vase": "V AA Z"},
+}
+WORDS = {
+    **COLOURS,
+    **SHAPES,
+    **{"doggy": "D AO G IY", "hound": "HH AW N D", "zebra": "Z IY B R AH", "the": "DH AH", "a": "AH", "my": "M AY"},
+    **{"look": "L UH K", "at": "AE T", "see": "S IY", "now": "N AW", "here": "HH IH R", "is": "IH Z", "go": "G OW"},
+    **{"nice": "N AY S", "that": "DH AE T", "to": "T UW", "where": "W EH R", "what": "W AH T", "again": "AH G EH N"},
+}
+FRAMES = ("look at the {}", "see my {} now", "here is a {}", "{} again", "what a nice {}", "that {} is here")
+REAL = DEFAULT_VISION.see([np.pad(np.full((40, 40, 3), 200, np.uint8), ((40, 40), (40, 40), (0, 0)))])
+
+
+class Tutor:
+    def __init__(self, seed=0):
+        self.rng, self.learner = np.random.default_rng(seed), Learner()
+
+    def say(self, text):
+        words = [["SIL"], *(WORDS[word].split() for word in text.split()), ["SIL"]]
+        names = [name for word in words for name in word]
+        lengths = [self.rng.integers(11, 16) if name in VOWELS else self.rng.integers(7, 10) for name in names]
+        bounds = np.cumsum([0, *lengths], dtype=np.int32)
+        decoded = np.array([INDEX[name] for name in names], np.uint8)
+        logits = self.rng.normal(0, 1, (len(names), len(PHONEMES)))
+        logits[np.arange(len(names)), decoded] += 8
+        chances = np.repeat(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True), lengths, axis=0)
+        edges = np.zeros(bounds[-1], np.float32)
+        edges[bounds[np.cumsum([len(word) for word in words])[:-1]]] = 0.7
+        samples = self.rng.normal(0, 0.1, bounds[-1] * HOP).astype(np.float32)
+        return Utterance(samples, chances.astype(np.float32), edges, decoded, bounds)
+
+    def show(self, shape, colour="red"):
+        def views(name, like):
+            size, length = like.shape[1], np.linalg.norm(like[0].astype(float))
+            typical = np.random.default_rng(list(name.encode())).random(size) ** 3
+            rows = typical * length / np.linalg.norm(typical) + self.rng.normal(0, 1, (3, size))
+            return rows.clip(0, 255).astype(np.uint8)
+
+        return ViewSet(views(shape, REAL.shape), views(colour, REAL.colour))
+
+    def teach(self, phrase, shape, colour="red", times=3, frames=FRAMES):
+        for frame in np.resize(self.rng.permutation(frames), times):
+            self.learner.learn(self.say(frame.format(phrase)), self.show(shape, colour))
+
+    def teach_shapes(self, shapes, times=3):
+        for shape in shapes:
+            self.teach(shape, shape, times=times)
+
+    def spell(self, items):
+        known = {tuple(phonemes.split()): word for word, phonemes in WORDS.items()}
+        return [known.get(item.phonemes, " ".join(item.phonemes)) for item in items]
+
+    def words(self):
+        return sorted(self.spell(self.learner.lexicon()))
+
+    def item(self, word):
+        (item,) = [item for item in self.learner.lexicon() if self.spell([item]) == [word]]
+        return item
+
+    def name(self, shape, colour="red"):
+        return " ".join(self.spell(self.learner.name(self.show(shape, colour))))
+
+    def find(self, text, *things):
+        return self.learner.find(self.say(text), [self.show(*thing.split()[::-1]) for thing in things])
