@@ -11,13 +11,15 @@ from hypothesis import strategies as st
 
 from cell import CellError, Learner
 from cell.files.labels import label_from_json, label_to_json
+from cell.files.lesson import read_lesson
 from cell.hearing.trace import Trace
 from cell.memory.av_event import AVEvent, AVPrototype, Note
 from cell.memory.ltm import Change, Garbage, LongTermMemory
 from cell.memory.schema import FORMAT_VERSION
 from cell.memory.store import Entry, Store
 from cell.sight.view_set import CHANNELS
-from tests.lessons import EVENTS, percepts, taught, words
+from cell.teaching import teach
+from tests.lessons import EVENTS, lesson, percepts, taught, words
 from tools.make_fixture import summary
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("memory-*.db"))
@@ -98,6 +100,18 @@ def test_closing_and_reopening_at_any_point_changes_nothing(steps):
                 stored = Learner(memory)
             assert known(stored) == known(steady)
         stored.close()
+
+
+@pytest.mark.parametrize("profile", ["paper", "paper-acoustic"])
+def test_the_papers_memories_reopen_as_they_were_too(profile, tmp_path):
+    events, memory = read_lesson(lesson()), tmp_path / "memory.db"
+    with Learner(None, profile) as steady:
+        teach(steady, events)
+        for half in (events[:11], events[11:]):
+            with Learner(memory, profile) as learner:
+                teach(learner, half)
+        with Learner(memory, read_only=True) as reader:
+            assert known(reader) == known(steady) and known(steady)[0]
 
 
 def test_what_garbage_collection_removes_is_gone_from_the_file(tmp_path):
