@@ -7,7 +7,7 @@ import numpy as np
 
 from cell.hearing.features import Floats
 from cell.memory.av_event import AVPrototype, Note
-from cell.memory.information import information_in_counts
+from cell.memory.information import information_of_counts
 from cell.memory.paper.comparisons import Comparisons, Flags
 from cell.memory.paper.settings import Settings
 from cell.sight.view_set import CHANNELS, Channel
@@ -27,7 +27,7 @@ def information(counts: Floats, settings: Settings) -> Floats:
     total = np.maximum(total, 1)
     by_chance = heard * seen / total
     smoothed = by_chance + (both - by_chance) * (total / (total + settings.smoothing_count))
-    return information_in_counts(smoothed, heard, seen, total)
+    return information_of_counts(smoothed, heard, seen, total)
 
 
 def merits(counts: Floats, settings: Settings) -> Floats:
@@ -95,13 +95,17 @@ def recounted(comparisons: Comparisons, new: Flags, settings: Settings) -> list[
 
 
 def forgotten(comparisons: Comparisons, notes: Mapping[int, Note], settings: Settings) -> Flags:
-    """The prototypes that match an item which people took away, and were heard before they did."""
+    """The prototypes that match an item which people took away, and were heard before they did.
+
+    One word may have several items, so the widest acoustic radius is used.
+    """
     serials = np.array([each.serial for each in comparisons.prototypes])
     found = np.zeros(len(serials), bool)
     for at, each in enumerate(comparisons.prototypes):
         if each.state and each.id in notes:
             peak = Peak.stored(each, settings)
-            found |= comparisons.matches(at, peak.channel, *peak.rings) & (serials <= notes[each.id].forgotten_after)
+            alike = comparisons.matches(at, peak.channel, len(settings.acoustic_radii) - 1, peak.rings[1])
+            found |= alike & (serials <= notes[each.id].forgotten_after)
     return found
 
 

@@ -13,23 +13,23 @@ class Settings:
     channels: tuple[Channel, ...] = CHANNELS
     stm_events: int = 5  # as published
 
-    emission_floor: float = 1e-3  # one frame that the network misheard must not rule a word out
+    emission_floor: float = 0.01  # one frame that the network misheard must not rule a word out
     shortest_frames: int = 25  # Eq. 1 grows with length, so a lone vowel would match everything
     longest_frames: int = 60  # longer segments are mostly phrases
     searched_frames: int = 1000  # of each utterance; the published STM holds about 10 s in all
 
     # The recurrence filter. Its thresholds err on the side of too many, as the paper's footnote 7 advises.
-    recurrence_nats: float = 40.0
-    recurrence_visual: float = 0.5
+    recurrence_nats: float = 50.0
+    recurrence_visual: float = 0.9
     nats_per_frame: float = 0.1  # a longer match is worth a little more distance
-    prototypes_per_event: int = 4
-    same_stretch_share: float = 0.3  # of their union; segments that overlap by more are one recurrence
+    prototypes_per_event: int = 6
+    same_stretch_share: float = 0.25  # of their union; segments that overlap by more are one recurrence
 
     # Consolidation. The least radii are the paper's "nonzero values of both radii".
-    acoustic_radii: tuple[float, ...] = (8, 10, 13, 16, 20, 25, 32, 40)
-    visual_radii: tuple[float, ...] = (0.7, 0.82, 0.94, 1.06, 1.18, 1.3)
-    smoothing_count: float = 300.0  # without it, a few prototypes in a nearly empty LTM pass any threshold
-    threshold_nats: float = 0.006
+    acoustic_radii: tuple[float, ...] = (12, 16, 20, 25, 30, 36, 43, 50)
+    visual_radii: tuple[float, ...] = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+    smoothing_count: float = 150.0  # without it, a few prototypes in a nearly empty LTM pass any threshold
+    threshold_nats: float = 0.008
     items_keep_counting: bool = True  # otherwise every item's score stays where it crossed the threshold
 
     # The baseline's second recurrence filter.

@@ -9,7 +9,7 @@ from cell.hearing.forward import Segments, speech_distances
 from cell.hearing.phonemes import INDEX, SILENCE
 from cell.hearing.segments import legal_segments
 from cell.hearing.statistics import Doubles
-from cell.hearing.trace import SOFTNESS, Bytes, Trace
+from cell.hearing.trace import POWERED, Bytes, Trace
 from cell.memory.paper.settings import Settings
 
 REMEMBERED_TRACES = 64  # covers the utterances that word order asks about for each item in turn
@@ -21,9 +21,7 @@ class Speech:
         self.segments = lru_cache(REMEMBERED_TRACES)(self._segments)
 
     def _emissions(self, sounds: Bytes) -> Doubles:
-        """The network's outputs, with the trace's softening undone."""
-        weights = (np.arange(256) ** (1 / SOFTNESS))[sounds]
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True) + self._settings.emission_floor)
+        return POWERED.posteriors(sounds).astype(np.float64) + self._settings.emission_floor
 
     def _segments(self, trace: Trace) -> Segments:
         """The legal segments of a word's length, with no pause inside, in order."""
