@@ -1,6 +1,7 @@
 import datetime
 import json
 import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,10 +11,12 @@ import soundfile
 import soxr
 from PIL import Image
 
+from cell.errors import CellError
 from cell.files.lesson import read_lesson
 from cell.files.sound import read_sound
 from cell.files.textgrid import write_textgrid
 from cell_host.lessons.cutting import cut_utterances
+from cell_host.lessons.sheet import read_sheet
 from tests import lessons
 from tests.hosting import host_json, refused, shown
 
@@ -130,3 +133,10 @@ def test_each_cut_is_the_recording_at_its_offset_whatever_the_blocks(session):
     assert len(whole) == 10 and [cut.offset_s for cut in whole] == [cut.offset_s for cut in pieces]
     for cut in pieces:
         assert np.array_equal(cut.samples, sound[round(cut.offset_s * RATE) :][: len(cut.samples)])
+
+
+def test_times_in_minutes_are_not_taken_for_seconds(session, tmp_path):
+    rows = f"Start (min),End (min),Object\n0,30,toy_{session.shapes[0]}\n30,58,toy_{session.shapes[1]}\n"
+    with pytest.raises(CellError, match="look like minutes"):
+        read_sheet(sheet_of(tmp_path, rows), session.folder).check_times(Path("hour.wav"), 3600)
+    read_sheet(sheet_of(tmp_path, f"{rows}3600,,"), session.folder).check_times(Path("hour.wav"), 3600)

@@ -14,7 +14,7 @@ TABLE = """transcript,order,speaker_role,text,part_of_speech
 1,3,Target_Child,ball,n
 1,9,Father,uh the dog,det:art n
 2,1,Mother,the ball,det:art n
-2,2,Mother,oh,co
+,2,Mother,oh,co
 2,3,Mother,ball ball,n n
 """
 CHAT = (

@@ -50,7 +50,7 @@ def test_terms_counts_each_meaning_once_and_only_by_a_name():
         "M1": 75,
         "M2": 100,
         "M3": 75,
-        "terms": 33.3,
+        "terms": 33.33,
     }
     assert scores([sound], TRUTH)["terms"] == 0
     assert scores([], TRUTH) == {"M1": 0, "M2": 0, "M3": 0, "terms": 0}
@@ -60,4 +60,4 @@ def test_the_papers_speakers_give_the_papers_mean_and_spread():
     table = [(54, 85), (25, 42), (20, 80), (17, 25), (17, 42), (33, 67)]
     summary = across_speakers([{"M1": m1, "M2": 0, "M3": m3, "terms": None} for m1, m3 in table])
     assert [round(summary[row][measure]) for measure in ("M1", "M3") for row in ("mean", "se")] == [28, 6, 57, 10]
-    assert summary["sd"] == {"M1": 14.3, "M2": 0, "M3": 24.0, "terms": None}
+    assert summary["sd"] == {"M1": 14.25, "M2": 0, "M3": 24.03, "terms": None}

@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -24,7 +25,11 @@ PATIENCE_MS = 60_000
 def test_marks_made_in_a_browser_are_saved_and_scored(tmp_path, capsys):
     memory, count = lessons.taught(tmp_path), len(lessons.words())
     command = [sys.executable, "-m", "cell_host", "rate", memory, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, chromium() as browser:
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
+    with (
+        chromium() as browser,
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=interruptible) as server,
+    ):
         try:
             url = next(word for word in server.stdout.readline().split() if word.startswith("http://127.0.0.1:"))
             with pytest.raises(HTTPError, match="403"):
@@ -48,7 +53,7 @@ def test_marks_made_in_a_browser_are_saved_and_scored(tmp_path, capsys):
         page.get_by_label("Leave it out").first.check()
         expect(page.get_by_role("status")).to_contain_text("Not saved", timeout=PATIENCE_MS)
     (line,) = host_json(capsys, "score", memory)
-    assert [line[name] for name in ("M1", "M2", "M3", "terms")] == [round(100 - 100 / count, 1), 100, 100, None]
+    assert [line[name] for name in ("M1", "M2", "M3", "terms")] == [round(100 - 100 / count, 2), 100, 100, None]
 
 
 def test_only_whole_marks_of_this_lexicon_are_scored(tmp_path, capsys):

@@ -23,10 +23,11 @@ def test_many_memories_get_a_line_each_and_a_mean(tmp_path, capsys):
     (alone,) = host_json(capsys, "score", first, "--truth", tmp_path / "memory.json")
     right, wrong, mean = host_json(capsys, "score", first, second, "--truth", tmp_path / "{}.json")
     assert alone == right and right["terms"] > 60
-    assert [right["M3"], wrong["M2"], wrong["M3"], mean["M3"], mean["sd"]["M3"]] == [100, 100, 0, 50, 70.7]
+    assert [right["M3"], wrong["M2"], wrong["M3"], mean["M3"], mean["sd"]["M3"]] == [100, 100, 0, 50, 70.71]
     truths = ["--truth", tmp_path / "memory.json", "--truth", tmp_path / "other.json"]
     rows = [line.split() for line in host(capsys, "score", first, second, *truths, "--items").out.splitlines()]
     assert ["mean", "100", "100", "50"] in [row[:4] for row in rows] and ["the", "paper", "28", "72", "57"] in rows
+    assert "never said, so no item can be right about them: zebra" in host(capsys, "score", second, *truths[2:]).err
     assert "one for each" in refused(capsys, "score", first, second, first, *truths)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from cell_host.folders import new_folder
 from cell_host.lessons.building import build_lesson
 from cell_host.lessons.sheet import read_sheet
-from cell_host.scoring.truth import read_words
+from cell_host.scoring.truth import never_said, read_words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,13 +22,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    spells = read_sheet(args.sheet, args.pictures or args.sheet.parent)
+    sheet = read_sheet(args.sheet, args.pictures or args.sheet.parent)
     words = read_words(args.words) if args.words else None
     args.recording.stat()  # a mistyped name is refused before the pictures are read
     with new_folder(args.out) as folder:
-        summary = build_lesson(args.recording, spells, words, folder)
+        summary = build_lesson(args.recording, sheet, words, folder)
     for path in summary.empty_pictures:
         print(f"Left out, since no object was found in it: {path}", file=sys.stderr)
+    if summary.truth and (remark := never_said(summary.truth)):
+        print(f"{remark}. Put the teacher's words in a shape or colour column.", file=sys.stderr)
     lesson, events = args.out / "lesson.jsonl", sum(summary.events.values())
     if args.json:
         counts = {"events": events, "objects": summary.events, "left_out": summary.unpaired}

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Sequence
 from functools import cache
 from itertools import cycle
@@ -15,8 +16,8 @@ from cell.errors import CellError
 from cell.files.lesson import naming
 from cell.hearing.phonemes import to_spelling
 from cell_host.scoring.marks import marks_by_ear, marks_path
-from cell_host.scoring.measures import MEASURES, PUBLISHED, Mark, Scores, across_speakers, scores
-from cell_host.scoring.truth import marks_by_truth, read_truth
+from cell_host.scoring.measures import MEASURES, PUBLISHED, Mark, Scores, Truth, across_speakers, scores
+from cell_host.scoring.truth import marks_by_truth, never_said, read_truth
 
 SPREADS = {"mean": "mean", "sd": "standard deviation", "se": "standard error"}
 
@@ -39,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    truth_at = cache(read_truth)
+    truth_at = cache(_truth_at)
     rows: list[Scores] = []
     lines: list[dict[str, Any]] = []
     pairs = _paired(args.memories, args.truth or args.marks)
@@ -65,6 +66,13 @@ def run(args: argparse.Namespace) -> None:
         print("\n".join(map(json.dumps, [*lines, *last])))
     else:
         _print_table(lines, summary)
+
+
+def _truth_at(path: Path) -> Truth:
+    truth = read_truth(path)
+    if remark := never_said(truth):
+        tqdm.write(f"{path}: {remark}", file=sys.stderr)
+    return truth
 
 
 def _paired(memories: Sequence[Path], sources: Sequence[str] | None) -> list[tuple[Path, Path]]:

@@ -18,7 +18,7 @@ from cell.hearing.features import Floats
 from cell.hearing.phonemes import SAMPLE_RATE
 from cell.sight.mask import find_object
 from cell_host.lessons.cutting import Cut, cut_utterances
-from cell_host.lessons.sheet import Spell, in_play
+from cell_host.lessons.sheet import Sheet, in_play
 from cell_host.scoring.measures import Scene, Truth, Word
 from cell_host.scoring.truth import Meanings, truth_json
 
@@ -26,7 +26,6 @@ LONGEST_S = 24 * 3600.0  # a day-long home recording
 VIEWS = 15  # in an event, drawn at random from the object's, as in the paper
 # HEIC is among them so that a phone's pictures are refused by name, not passed over.
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".ppm", ".heic")
-OVERRUN_S = 60.0  # coders round the last time up; more than this is a wrong unit or the wrong recording
 
 
 @dataclass
@@ -35,10 +34,11 @@ class Summary:
     unpaired: int = 0  # utterances with no object, or more than one
     empty_pictures: list[Path] = field(default_factory=list)
     seconds: float = 0.0
+    truth: Truth | None = None
 
 
-def build_lesson(recording: Path, spells: Sequence[Spell], words: Sequence[Word] | None, folder: Path) -> Summary:
-    meanings, summary = Meanings(), Summary()
+def build_lesson(recording: Path, sheet: Sheet, words: Sequence[Word] | None, folder: Path) -> Summary:
+    spells, meanings, summary = sheet.spells, Meanings(), Summary()
     kinds = {spell: meanings.add(spell.row, spell.pictures.name) for spell in spells} if words is not None else {}
     objects = list(dict.fromkeys(spell.pictures for spell in spells))
     views = {
@@ -47,7 +47,8 @@ def build_lesson(recording: Path, spells: Sequence[Spell], words: Sequence[Word]
     }
     summary.events = dict.fromkeys((source.name for source in objects), 0)
     (folder / "audio").mkdir()
-    lines, scenes, intervals, rng = [], dict[str, Scene](), list[Interval](), np.random.default_rng(0)
+    lines: list[dict[str, object]] = []
+    scenes, intervals, rng = dict[str, Scene](), list[Interval](), np.random.default_rng(0)
     for cut in cut_utterances(_blocks(recording, summary)):
         spell = in_play(spells, cut.start_s, cut.end_s)
         label = f"e{len(lines) + 1:04}"
@@ -61,7 +62,7 @@ def build_lesson(recording: Path, spells: Sequence[Spell], words: Sequence[Word]
         summary.events[spell.pictures.name] += 1
         if words is not None:
             scenes[label] = Scene(kinds[spell], _words_in(cut, words))
-    _check_times(spells, recording, summary.seconds)
+    sheet.check_times(recording, summary.seconds)
     if not lines:
         raise CellError(f"{recording}: none of its {summary.unpaired} utterances was made while one object was in play")
     (folder / "lesson.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines), "utf-8")
@@ -69,7 +70,8 @@ def build_lesson(recording: Path, spells: Sequence[Spell], words: Sequence[Word]
     if words is not None:
         shown = {meaning for scene in scenes.values() for meaning in scene.kinds.items()}
         names = {name: meaning for name, meaning in meanings.names.items() if meaning in shown}
-        (folder / "truth.json").write_bytes(truth_json(Truth(scenes, names, meanings.related)))
+        summary.truth = Truth(scenes, names, meanings.related)
+        (folder / "truth.json").write_bytes(truth_json(summary.truth))
     return summary
 
 
@@ -108,13 +110,3 @@ def _words_in(cut: Cut, words: Sequence[Word]) -> list[Word]:
         for word in words
         if word.end_s > cut.offset_s and word.start_s < end_s
     ]
-
-
-def _check_times(spells: Sequence[Spell], recording: Path, length_s: float) -> None:
-    for spell in spells:
-        late = "start" if spell.start_s >= length_s else "end"
-        if spell.row[late] and spell.row.seconds(late) > length_s + OVERRUN_S * (late == "end"):
-            raise CellError(
-                f"{spell.row.where}: {late} is {spell.row[late]}, but {recording.name} lasts {length_s:.0f} s;"
-                " give seconds from its beginning, or h:mm:ss (Excel reads 1:15 as hours and minutes)"
-            )

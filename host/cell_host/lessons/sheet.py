@@ -1,6 +1,7 @@
 """The spreadsheet of which object was in play when, and each object's folder of pictures."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ OPTIONAL = {"end": ("end time", "stop", "stop time", "offset", "to", "until"), *
 NOTHING = ("", "none", "na", "n/a", "nothing")  # and any dash, which `plain` strips
 LEAST_SHARE = 0.75  # of an utterance; coders' times are a little off
 MOST_RIVAL_SHARE = 0.25
+OVERRUN_S = 60.0  # coders round the last time up
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,21 +31,42 @@ class Spell:
     row: Row
 
 
-def read_sheet(path: Path, pictures: Path) -> list[Spell]:
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    spells: Sequence[Spell]
+    last_s: float  # the latest time in any row
+
+    def check_times(self, recording: Path, length_s: float) -> None:
+        """Refuse times that are in another unit, or of another recording."""
+        lasts = f"{recording.name} lasts {length_s:.0f} s; give seconds from its beginning, or h:mm:ss"
+        for spell in self.spells:
+            late = "start" if spell.start_s >= length_s else "end"
+            if spell.row[late] and spell.row.seconds(late) > length_s + OVERRUN_S * (late == "end"):
+                raise CellError(
+                    f"{spell.row.where}: {late} is {spell.row[late]}, but {lasts} (Excel reads 1:15 as hours)"
+                )
+        if length_s / 2 < 60 * self.last_s <= length_s + OVERRUN_S and length_s > 2 * OVERRUN_S:
+            raise CellError(
+                f"{self.path}: its times end at {self.last_s:g} and look like minutes, since {lasts};"
+                f" if they are seconds, add a row that starts at {length_s:.0f}, with no object"
+            )
+
+
+def read_sheet(path: Path, pictures: Path) -> Sheet:
     """A row with no end lasts until the next one starts."""
     rows = sorted(read_table(path, REQUIRED, OPTIONAL), key=lambda row: row.seconds("start"))
     spells = []
-    for at, row in enumerate(rows):
-        start_s = row.seconds("start")
-        later_s = (time_s for other in rows[at + 1 :] if (time_s := other.seconds("start")) > start_s)
-        end_s = row.seconds("end") if row["end"] else next(later_s, math.inf)
+    starts_s = [*(row.seconds("start") for row in rows), math.inf]
+    for row, start_s in zip(rows, starts_s, strict=False):
+        end_s = row.seconds("end") if row["end"] else starts_s[bisect_right(starts_s, start_s)]
         if end_s < start_s:
             raise CellError(f"{row.where}: it ends at {row['end']}, before it starts at {row['start']}")
         if plain(row["object"]) not in NOTHING:
             spells.append(Spell(start_s, end_s, _folder(row, pictures), row))
     if not spells:
         raise CellError(f"{path}: no row names an object")
-    return spells
+    return Sheet(path, spells, max(row.seconds(time) for row in rows for time in ("start", "end") if row[time]))
 
 
 def _folder(row: Row, pictures: Path) -> Path:

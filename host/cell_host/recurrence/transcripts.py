@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from cell.errors import CellError
@@ -81,13 +82,16 @@ def _from_chat(text: str) -> Iterator[str]:
 
 def _from_table(path: Path) -> list[list[Turn]]:
     rows = read_table(path, TEXT_COLUMN, OTHER_COLUMNS)
+    # People name a transcript in its first row only.
+    names: list[str] = list(accumulate([plain(row["transcript"]) for row in rows], lambda above, own: own or above))
+    named = list(zip(names, rows, strict=True))
     if all(row["order"].isdecimal() for row in rows):
-        rows.sort(key=lambda row: int(row["order"]))
+        named.sort(key=lambda each: int(each[1]["order"]))
     transcripts: dict[str, list[Turn]] = {}
-    for row in rows:
+    for name, row in named:
         if plain(row["speaker"]) not in NOT_CAREGIVERS:
             words, tags = words_of(row["text"]), tuple(row["tags"].casefold().split())
             # Taggers skip fillers and retracings, and then no tag's place can be trusted.
             turn = Turn(words, tags if len(tags) == len(words) else ())
-            transcripts.setdefault(plain(row["transcript"]), []).append(turn)
+            transcripts.setdefault(name, []).append(turn)
     return list(transcripts.values())

@@ -159,12 +159,14 @@ def surface_chart(surfaces: Sequence[tuple[str, Surface]]) -> Figure:
         visual, acoustic = np.meshgrid(surface.visual_radii, surface.acoustic_radii)
         panel.plot_surface(acoustic, visual, surface.bits, cmap=SHADES, vmin=-0.15 * top, vmax=top, ec=TEAL, lw=0.15)
         panel.set(title=name, xlabel="acoustic radius", ylabel="visual radius", zlabel="bits", zlim=(0, top))
-        panel.set_box_aspect(None, zoom=0.78)
+        panel.set_box_aspect(None, zoom=0.76)
         panel.tick_params(labelsize=7, pad=0)
         for axis in (panel.xaxis, panel.yaxis, panel.zaxis):
             axis.set_major_locator(MaxNLocator(4))
             axis.set_pane_color("white")
             axis.labelpad = -1
+        panel.tick_params("z", pad=3)
+        panel.zaxis.labelpad = 4
     return figure
 
 

@@ -16,13 +16,13 @@ from cell.profiles import Profile
 from cell.sight.view_set import Channel, ViewSet
 from cell.sight.vision import Vision
 
-CURVE_POINTS = 14
+CURVE_POINTS = 20
 MOST_COMPARED = 200  # view-sets: 19,900 pairs fill a histogram well
 
 
 def replay(profile: Profile, events: Iterable[AVEvent], count: int) -> Iterator[tuple[int, list[LexicalItem]]]:
-    """Teach a fresh memory, and give its words at intervals, more often at first, when they change most."""
-    stops = set(np.ceil(np.linspace(0, 1, CURVE_POINTS + 1) ** 1.5 * count).astype(int).tolist())
+    """Teach a fresh memory, and give its words at growing intervals: later they change less, and cost more."""
+    stops = set(np.geomspace(1, max(count, 1), CURVE_POINTS).round().astype(int).tolist())
     ltm, serial = LongTermMemory(profile.method, profile.vision), 0
 
     def words() -> list[LexicalItem]:
@@ -32,7 +32,7 @@ def replay(profile: Profile, events: Iterable[AVEvent], count: int) -> Iterator[
         ltm.take(replace(event, serial=serial))
         if serial in stops:
             yield serial, words()
-    if serial not in stops:  # some of a lesson's events had nothing to teach
+    if serial and serial not in stops:  # some of a lesson's events had nothing to teach
         yield serial, words()
 
 

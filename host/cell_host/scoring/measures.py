@@ -93,7 +93,7 @@ def scores(marks: Sequence[Mark], truth: Truth | None) -> Scores:
     """An empty lexicon scores 0. Without the truth, nobody knows which meanings were taught."""
 
     def percent(count: int, total: int) -> float:
-        return round(100 * count / max(total, 1), 1)
+        return round(100 * count / max(total, 1), 2)
 
     learned = {each.names for each in marks if each.names}
     return {
@@ -113,7 +113,7 @@ def across_speakers(rows: Sequence[Scores]) -> dict[str, Scores]:
             figures: Sequence[float | None] = (None, None, None)
         else:
             spread = statistics.stdev(values)
-            figures = [round(each, 1) for each in (statistics.mean(values), spread, spread / len(values) ** 0.5)]
+            figures = [round(each, 2) for each in (statistics.mean(values), spread, spread / len(values) ** 0.5)]
         for row, figure in zip(summary.values(), figures, strict=True):
             row[measure] = figure
     return summary

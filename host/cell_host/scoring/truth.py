@@ -15,13 +15,13 @@ from cell_host.tables import Row, read_table
 from cell_host.text import read_text
 from cell_host.textgrids import SUFFIX, WORD_TIERS, read_textgrid
 
-MEANING_COLUMNS = {"shape": ("kind", "name", "names"), "colour": ("color",), "related": ()}
+MEANING_COLUMNS = {"shape": ("kind",), "colour": ("color",), "related": ()}
 PAUSES = ("", "sil", "sp", "pau", "eps")
 
 
 def plain(text: str) -> str:
     """`Doggy!` and `doggy` are one word."""
-    text = unicodedata.normalize("NFC", text).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    text = unicodedata.normalize("NFKC", text).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     marks = "".join(letter for letter in text if unicodedata.category(letter)[0] in "PSZC")
     return text.strip(marks)
 
@@ -40,6 +40,13 @@ def truth_json(truth: Truth) -> bytes:
     events = {label: {"object": scene.kinds, "words": scene.words} for label, scene in truth.events.items()}
     related = {kind: sorted(words) for kind, words in truth.related.items()}
     return json.dumps({"names": truth.names, "related": related, "events": events}, ensure_ascii=False).encode()
+
+
+def never_said(truth: Truth) -> str:
+    """A line about meanings whose names are not among the words, which is usually a slip; empty if there are none."""
+    said = {truth.names.get(word.text) for scene in truth.events.values() for word in scene.words}
+    names = [name for name, meaning in truth.names.items() if meaning not in said]
+    return f"These names are never said, so no item can be right about them: {', '.join(names)}" if names else ""
 
 
 def marks_by_truth(items: Sequence[LexicalItem], truth: Truth) -> list[Mark]:
@@ -124,7 +131,7 @@ def read_words(path: Path) -> list[Word]:
 
 
 def _from_table(path: Path) -> Truth:
-    optional = MEANING_COLUMNS | {"shape": (*MEANING_COLUMNS["shape"], "object", "toy"), "textgrid": ()}
+    optional = MEANING_COLUMNS | {"object": ("toy",), "textgrid": ()}
     meanings, events = Meanings(), dict[str, Scene]()
     grids: dict[str, list[Path]] = {}
     for each in (*path.parent.glob("*.*"), *path.parent.glob("*/*.*")):
@@ -140,7 +147,7 @@ def _from_table(path: Path) -> Truth:
                 f"{row.where}: found {len(found)} files named {label}.TextGrid beside the table or one folder down;"
                 " name the file in a textgrid column"
             )
-        events[label] = Scene(meanings.add(row), read_words(found[0]))
+        events[label] = Scene(meanings.add(row, row["object"]), read_words(found[0]))
     if not meanings.names:
         raise CellError(f"{path}: no row names an object; add a shape or a colour column")
     return Truth(events, meanings.names, meanings.related)

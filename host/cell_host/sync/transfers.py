@@ -20,7 +20,7 @@ RESTORE_NAME = "restore.db"  # so that a push never replaces a backup that is wa
 def push_model(robot: Robot, ssh: Ssh, archive: bytes, force: bool) -> str:
     if robot.folder and robot.is_drop:
         write_atomically(_mounted(robot.folder) / ARCHIVE_NAME, archive)
-        return f"wrote {robot.folder / ARCHIVE_NAME}; on the robot, run: cell model install FOLDER/{ARCHIVE_NAME}"
+        return f"wrote {robot.folder / ARCHIVE_NAME}; on the robot, run: cell model install FOLDER"
     return robot.run(ssh, ["model", "install", "-", *["--force"] * force], archive)
 
 
