@@ -1,0 +1,70 @@
+"""Lessons whose speech is written straight as phoneme probabilities, about drawn objects."""
+
+from functools import cache
+
+import numpy as np
+
+from cell.hearing.phonemes import HOP, INDEX
+from cell.hearing.trace import Trace
+from cell.hearing.utterance import Utterance
+from cell.memory.av_event import AVEvent
+from cell.memory.ltm import LongTermMemory
+from cell.memory.paper.method import PaperMethod
+from cell.sight.vision import PAPER_VISION
+from tests.sight.drawing import BLUE, RED, scene, silhouette
+
+LOOPS = np.full(len(INDEX), 0.9)
+PAINTS = {"red": RED, "blue": BLUE, "green": (40, 170, 50)}
+WORDS = {
+    "disc": "D IH S K",
+    "star": "S T AA R",
+    "bar": "P L AE NG",
+    "red": "R EH D",
+    "blue": "B L UW",
+    "green": "G R IY N",
+    "look": "L UH K",
+    "wow": "W AW M",
+    "vase": "V EY Z",
+    "psst": "P S T",
+}
+SHAPES = ("disc", "star", "bar")
+
+
+def sounds(word):
+    return tuple(WORDS[word].split())
+
+
+def say(text, seed=0):
+    """Words are parted by pauses, unless a hyphen joins them."""
+    rng, names = np.random.default_rng(seed), ["SIL"]
+    for phrase in text.split():
+        names += [*(name for word in phrase.split("-") for name in sounds(word)), "SIL"]
+    decoded, lengths = np.array([INDEX[name] for name in names], np.uint8), rng.integers(10, 12, len(names))
+    posteriors = 0.9 * np.eye(len(INDEX))[decoded.repeat(lengths)] + 0.1 * rng.dirichlet(np.ones(40), lengths.sum())
+    samples = rng.uniform(-0.1, 0.1, lengths.sum() * HOP).astype(np.float32)
+    bounds = np.cumsum([0, *lengths]).astype(np.int32)
+    return Utterance(samples, posteriors.astype(np.float32), np.zeros(bounds[-1], np.float32), decoded, bounds)
+
+
+@cache
+def show(shape, paint="red", turn_deg=0):
+    return PAPER_VISION.see([scene(silhouette(shape, turn_deg=turn_deg), PAINTS[paint])])
+
+
+def lesson(sentence="look {paint} {shape}", rounds=1):
+    """Each object is talked of four times running. A green star is never shown."""
+    objects = [(shape, paint) for paint in PAINTS for shape in SHAPES if (shape, paint) != ("star", "green")]
+    shown = [each for each in objects * rounds for _ in range(4)]
+    return [(say(sentence.format(shape=s, paint=p), seed), show(s, p)) for seed, (s, p) in enumerate(shown)]
+
+
+def taught(events, settings):
+    ltm = LongTermMemory(PaperMethod(LOOPS, settings), PAPER_VISION)
+    for serial, (utterance, view_set) in enumerate(events, 1):
+        ltm.take(AVEvent(serial, str(serial), Trace.of(utterance, 1), view_set))
+    return ltm
+
+
+def phonemes_of(prototype, ltm):
+    trace = ltm.evidence.events[ltm.evidence.index(prototype.serial)].trace
+    return trace.phonemes(*trace.frame_span(prototype.start, prototype.end))
