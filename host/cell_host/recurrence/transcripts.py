@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 
 from cell.errors import CellError
@@ -82,16 +81,15 @@ def _from_chat(text: str) -> Iterator[str]:
 
 def _from_table(path: Path) -> list[list[Turn]]:
     rows = read_table(path, TEXT_COLUMN, OTHER_COLUMNS)
-    # People name a transcript in its first row only.
-    names: list[str] = list(accumulate([plain(row["transcript"]) for row in rows], lambda above, own: own or above))
-    named = list(zip(names, rows, strict=True))
+    name = ""  # people name a transcript in its first row only
+    named = [(name := plain(row["transcript"]) or name, row) for row in rows]
     if all(row["order"].isdecimal() for row in rows):
         named.sort(key=lambda each: int(each[1]["order"]))
     transcripts: dict[str, list[Turn]] = {}
-    for name, row in named:
+    for transcript, row in named:
         if plain(row["speaker"]) not in NOT_CAREGIVERS:
             words, tags = words_of(row["text"]), tuple(row["tags"].casefold().split())
             # Taggers skip fillers and retracings, and then no tag's place can be trusted.
             turn = Turn(words, tags if len(tags) == len(words) else ())
-            transcripts.setdefault(name, []).append(turn)
+            transcripts.setdefault(transcript, []).append(turn)
     return list(transcripts.values())
