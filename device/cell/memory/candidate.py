@@ -11,12 +11,13 @@ from cell.memory.association import MOST_HEARINGS, NONE, Association, associate,
 from cell.memory.av_event import AVPrototype
 from cell.memory.evidence import Evidence
 from cell.memory.information import within
-from cell.memory.word_form import INFORMATION_WEIGHT, Claims, Span, WordForm, reshape
+from cell.memory.word_form import INFORMATION_WEIGHT, Claims, Span, reshape
 from cell.sight.view_set import CHANNELS, Channel
 
 ROUNDS = 4
-VISUAL_GAP = 0.15
-ACOUSTIC_GAP = 0.15
+# While its template forms, a word is tied to things this like its seed's. Otherwise "fish" and "mushroom" would
+# both shrink to the "sh" that they share, which tells of twice as much.
+KIN_DISTANCE = 1.15
 FEW_EVENTS = 12  # with fewer, nothing can be promising yet, and people still want to see what is coming
 PROMISING_SHARE = 0.55  # of what a word needs; one hearing is a poorer template than the mean of many
 # Infants take a new word for a shape. Things of one kind often share a colour, but a colour cuts across kinds.
@@ -50,34 +51,17 @@ def _likeness(evidence: Evidence, channel: Channel, heard: Indices) -> float:
     return float((among - len(heard)) / max(pairs, 1) - 0.5 * (alike.sum() - among) / max(others, 1))
 
 
-def best_association(
-    fits: Floats, evidence: Evidence, centre: Indices, barred: Indices = NONE, ignored: Indices = NONE
-) -> Association:
+def choose_channel(shape: Association, colour: Association, evidence: Evidence) -> Association:
     """A word goes to the channel that it tells most about, with the benefit of the doubt to shape."""
-    shape, colour = (associate(fits, evidence, channel, centre, barred, ignored) for channel in CHANNELS)
     if colour.nats < 0.9 * shape.nats:
         return shape
     heard = spread_out(np.flatnonzero(colour.heard > 0.5), MOST_HEARINGS)
     gap = _likeness(evidence, "colour", heard) - _likeness(evidence, "shape", heard)
-    return colour if (gap > SHAPE_BIAS and colour.nats > 1.15 * shape.nats) or gap > 2 * SHAPE_BIAS else shape
+    return colour if gap > SHAPE_BIAS * (1 if colour.nats > 1.15 * shape.nats else 2) else shape
 
 
 def overlap(one: Span, other: Span) -> int:
     return max(0, min(one[1], other[1]) - max(one[0], other[0]))
-
-
-def _look_alikes(form: WordForm, origin: int, channel: Channel, evidence: Evidence) -> Indices:
-    """If the hearings are of two things whose names sound a little alike, the events that show the other thing."""
-    distances = evidence.distances(channel, form.hearings)
-    order = np.argsort(distances[:, origin], kind="stable")
-    gaps = np.diff(distances[order, origin])[2:-2]
-    if not len(gaps) or gaps.max() < VISUAL_GAP:
-        return NONE
-    own, other = np.split(order, [3 + gaps.argmax()])
-    among = (form.likeness[np.ix_(own, own)].sum() - form.likeness[own, own].sum()) / (len(own) * (len(own) - 1))
-    if among - form.likeness[np.ix_(own, other)].mean() < ACOUSTIC_GAP:
-        return NONE
-    return np.flatnonzero(distances[other].min(axis=0) < distances[own].min(axis=0))
 
 
 def _spans(template: Bytes, found: Association, evidence: Evidence) -> dict[int, Span]:
@@ -87,26 +71,34 @@ def _spans(template: Bytes, found: Association, evidence: Evidence) -> dict[int,
 
 
 def grow(seed: AVPrototype, claims: Claims, evidence: Evidence, barred: Indices = NONE) -> Candidate | None:
-    """None if the prototype says too little about what was in view."""
+    """None if the prototype says too little about what was in view. `barred` events are not of this word."""
     origin = evidence.index(seed.serial)
+    unlike = {
+        each: np.union1d(barred, np.flatnonzero(evidence.distances(each, origin) > KIN_DISTANCE)) for each in CHANNELS
+    }
+
+    def tied(centre: Indices) -> Association:
+        shape, colour = (associate(fits, evidence, each, centre, unlike[each]) for each in CHANNELS)
+        return choose_channel(shape, colour, evidence)
+
     template = evidence.events[origin].trace.sounds[seed.start : seed.end]
     fits = evidence.fits(template)
-    found = best_association(fits, evidence, np.array([origin]), barred)
+    found = tied(np.array([origin]))
     needed = PROMISING_SHARE if len(evidence) > FEW_EVENTS else 0
     for turn in range(ROUNDS):
         if len(found.instances) < 2 or found.strength < needed:
             return None
-        form = reshape(template, fits, found, evidence, claims, last=turn == ROUNDS - 1)
-        if turn < ROUNDS - 1 and len(others := _look_alikes(form, origin, found.channel, evidence)):
-            barred = np.union1d(barred, others)
-            found = best_association(fits, evidence, np.array([origin]), barred=barred)
-            continue
+        if not (form := reshape(template, fits, found, evidence, claims, last=turn == ROUNDS - 1)):
+            return None
         settled = turn > 0 and abs(len(form.template) - len(template)) <= 1
         template, fits = form.template, evidence.fits(form.template)
         fits[form.hearings] -= form.flattery
-        found = best_association(fits, evidence, form.hearings, barred=barred)
-        if settled:
+        if settled or turn == ROUNDS - 1:
             break
+        found = tied(form.hearings)
+    assert form
+    shape, colour = (associate(fits, evidence, each, form.hearings, barred) for each in CHANNELS)
+    found = choose_channel(shape, colour, evidence)
     spans = _spans(template, found, evidence)
     # A false alarm on a stretch that a known word accounts for is explained away.
     if alarms := [

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cell.memory.association import LEAST_HEARINGS, LEAST_PRECISION, Association, spread_out
+from cell.memory.association import LEAST_HEARINGS, LEAST_PRECISION, Association, associate, spread_out
 from cell.memory.av_event import AVPrototype, Note
-from cell.memory.candidate import Candidate, best_association
+from cell.memory.candidate import Candidate, choose_channel
 from cell.memory.evidence import Evidence
 from cell.memory.explaining import Reading, readings
 from cell.memory.lexical_item import LEAST_CONFIDENCE, Doubt, confidence, pooled
+from cell.sight.view_set import CHANNELS
 
 BURST_EVENTS = 8  # hearings closer than this are one occasion
 SAME_OBJECT = 0.35  # a visual distance
@@ -100,7 +101,8 @@ def _judge(reading: Reading, standing: Sequence[Verdict], evidence: Evidence, no
     found, since = candidate.association, evidence.index(note.forgotten_after + 1)
     if afresh := [at for at in candidate.spans if at >= since > 0]:
         bygones = np.flatnonzero(np.maximum(found.heard, found.seen)[:since])
-        found = best_association(candidate.fits, evidence, np.array(afresh), ignored=bygones)
+        shape, colour = (associate(candidate.fits, evidence, it, np.array(afresh), ignored=bygones) for it in CHANNELS)
+        found = choose_channel(shape, colour, evidence)
     verdict = Verdict(reading, found, note, confidence(found.strength**3, note), _own_doubt(found))
     if names := [each for each in standing if not each.first_name and each.association.channel == found.channel]:
         named = _named(found if len(found.instances) else candidate.association, names, evidence)

@@ -89,10 +89,11 @@ def _remainders(candidates: Sequence[Candidate], evidence: Evidence) -> list[Can
         seed = replace(candidate.seed, serial=evidence.events[at].serial, start=start, end=end)
         if all(overlap((start, end), span) <= SYLLABLE_STEPS for span in claims.get(at, ())):
             _claim(candidate, claims)
-        elif candidate.association.strength >= 1 and (part := _left_over(seed, claims, evidence)):
-            if part[1] and (remainder := grow(*part, evidence)):
-                remainders.append(remainder)
-                _claim(remainder, claims)
+            continue
+        part = _left_over(seed, claims, evidence) if candidate.association.strength >= 1 else None
+        if part and part[1] and (remainder := grow(*part, evidence)):
+            remainders.append(remainder)
+            _claim(remainder, claims)
     return remainders
 
 

@@ -23,9 +23,11 @@ Span = tuple[int, int]
 Claims = Mapping[int, Sequence[Span]]  # by event index, the steps that known words account for
 
 FLANK_STEPS = 14
-WINDOW_STEPS = 8  # about a syllable: the least that can be looked for elsewhere
+WINDOW_STEPS = 10  # about a syllable: the least that can be looked for elsewhere
 CHANCE_AGREEMENT = 0.45  # between unrelated speech, just past a common stretch
-APART = 0.5
+LEAST_AGREEMENT = 0.7
+CHANCE_FIT = 0.76
+APART = 0.42
 STEADY_FIT = 0.8
 STEP_GAIN = 0.08
 COMMON_SHARE = 0.65
@@ -47,7 +49,6 @@ class WordForm:
     template: Bytes
     wholeness: float  # the log probability that it is one whole word
     hearings: Indices  # the events that it is the mean of
-    likeness: Floats  # of each hearing to each
     flattery: Floats  # for each hearing, how much better it fits for having helped to make the template
 
 
@@ -82,7 +83,7 @@ def _commonness(sounds: Bytes, agreement: Floats, others: Tape | None) -> Floats
     steady = own_fits > STEADY_FIT
     if others and steady.any():
         fits = segment_fits(sounds, np.column_stack([starts, starts + WINDOW_STEPS])[steady], others, edges=False)
-        held = within(fits - own_fits[steady, None] + COMMON_SLACK, 0.04).mean(axis=1)
+        held = within(fits - np.maximum(own_fits[steady, None] - COMMON_SLACK, CHANCE_FIT), 0.04).mean(axis=1)
         shares[steady] = within(held - COMMON_SHARE, 0.25)
     return shares
 
@@ -98,7 +99,7 @@ def _readings(
 ) -> tuple[Indices, Floats]:
     """The few stretches that are likeliest to be one whole word, each with its log probability."""
     count = len(sounds)
-    typical = float(np.quantile(agreement[FLANK_STEPS:-FLANK_STEPS], 0.7))
+    typical = max(LEAST_AGREEMENT, float(np.quantile(agreement[FLANK_STEPS:-FLANK_STEPS], 0.7)))
     apart = CHANCE_AGREEMENT + APART * (typical - CHANCE_AGREEMENT)
     loose = within(apart - np.convolve(np.pad(agreement, 3), np.ones(3) / 3, "valid"), 0.1)
     common = np.pad(_commonness(sounds, agreement, others), WINDOW_STEPS)
@@ -137,10 +138,12 @@ def _information(sounds: Bytes, spans: Indices, sample: Tape, seen: Floats) -> F
 
 def reshape(
     template: Bytes, fits: Floats, found: Association, evidence: Evidence, claims: Claims, last: bool
-) -> WordForm:
+) -> WordForm | None:
     """A better template for a word with at least two instances."""
     hearings = np.sort(found.instances[np.argsort(-fits[found.instances], kind="stable")[:MOST_HEARINGS]])
     stack, edges, taken = _stack(template, evidence.tape(hearings), [claims.get(at, ()) for at in hearings.tolist()])
+    if (taken[FLANK_STEPS:-FLANK_STEPS] < 0.5).sum() < SHORTEST_STEPS - 2:
+        return None
     count, total = len(stack), stack.sum(axis=0)
     mean = unit_rows(total)
     pairwise = ((total**2).sum(axis=1) - count) / (count * (count - 1))
@@ -159,8 +162,5 @@ def reshape(
     start, end = spans[merits.argmax()]
     own, rest = stack[:, start:end], total[start:end] - stack[:, start:end]
     without = (own * rest).sum(axis=2) / (np.linalg.norm(rest, axis=2) + 1e-9)
-    flat = own.reshape(count, -1)
     flattery = ((own * mean[start:end]).sum(axis=2) / FULL - without).mean(axis=1)
-    return WordForm(
-        mean[start:end], float(wholeness[merits.argmax()]), hearings, flat @ flat.T / (end - start), flattery
-    )
+    return WordForm(mean[start:end], float(wholeness[merits.argmax()]), hearings, flattery)
