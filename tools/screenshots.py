@@ -27,7 +27,7 @@ SENTENCES = 40
 TOYS = (("blue", "moon"), ("yellow", "star"), ("blue", "ball"), ("red", "fish"))
 PATIENCE_MS = 60_000
 GAZE_MS = 4000  # it looks at the toy, and then at the whole table again
-SCREENS = {"desktop": (1280, 900), "phone": (390, 844)}
+SCREENS = {"desktop": (1280, 832), "phone": (390, 820)}
 
 
 def stage(page: Page) -> None:

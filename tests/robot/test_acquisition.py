@@ -38,8 +38,8 @@ def test_it_gathers_views_all_round_and_hears_while_it_moves(start):
 
 def test_it_hears_and_parrots_while_the_learner_thinks(start):
     def slow_down(live):
-        consolidate = live.learner.consolidate
-        live.learner.consolidate = lambda: (live.wait(30), consolidate())[1]
+        lexicon = live.learner.lexicon
+        live.learner.lexicon = lambda: (live.wait(30), lexicon())[1]
 
     live = start(motors=False, prepare=slow_down)
     live.place(RED_STAR)

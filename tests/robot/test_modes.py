@@ -18,7 +18,7 @@ def taught(colour_first=True):
     learner = Learner()
     for showing in Teacher(colour_first=colour_first, voices=VOICE).lesson([t for t in TOYS if t != UNSEEN], 48):
         learner.learn(showing.sound, showing.pictures)
-    learner.consolidate()
+    learner.lexicon()
     return learner
 
 
@@ -98,8 +98,8 @@ def test_it_nods_at_a_new_word(start):
 
 def test_it_looks_aside_while_it_thinks_for_long(start):
     live = start()
-    poses, consolidate = watch_arm(live), live.learner.consolidate
-    live.learner.consolidate = lambda: (live.wait(3), consolidate())[1]
+    poses, lexicon = watch_arm(live), live.learner.lexicon
+    live.learner.lexicon = lambda: (live.wait(3), lexicon())[1]
     live.place(UNSEEN)
     live.say("look at the yellow fish")
     live.wait(15)

@@ -66,7 +66,7 @@ class Student:
                 if any(item_id in item.prototypes for item in self._learner.lexicon()):  # it may have been forgotten
                     self._learner.reinforce(item_id, right)
         with _noting(faults):
-            items = self._learner.consolidate()
+            items = self._learner.lexicon()
             for item in items:
                 if self._prototypes is not None and self._prototypes.isdisjoint(item.prototypes):
                     self._learned(item)

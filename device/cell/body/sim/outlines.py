@@ -35,7 +35,7 @@ def _bar(x0: float, y0: float, x1: float, y1: float, width: float) -> Polygon:
 
 def _around(count: int, radius: float) -> Polygon:
     angles = np.arange(count) * 2 * np.pi / count
-    return radius * np.column_stack([np.sin(angles), np.cos(angles)])
+    return np.column_stack([radius * np.sin(angles), radius * np.cos(angles)])
 
 
 def _spiked(points: int, inner: float) -> Polygon:

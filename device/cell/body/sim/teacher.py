@@ -15,7 +15,8 @@ from cell.body.sim.toys import Toy, photograph
 from cell.hearing.features import Floats
 from cell.sight.figure import Picture
 
-VOICES = ("en-us+m3", "en-us+edward", "en-us+f2")  # of three dozen tried, among those that the network hears best
+# Of three dozen tried, the network hears the Klatt voices best: it misses the nasals of the others.
+VOICES = ("en-us+klatt2", "en-us+benjamin", "en-us+edward")
 WORDS_PER_MINUTE = (135, 160)
 FRAMES = (
     "look at the {}",
@@ -61,7 +62,7 @@ class Teacher:
         self.colour_first, self.synonyms, self.voices = colour_first, synonyms or {}, voices
 
     def _pick(self, choices: Sequence[str]) -> str:
-        return choices[self.rng.integers(len(choices))]
+        return choices[int(self.rng.integers(len(choices)))]
 
     def phrase(self, toy: Toy, *, colour: bool = True, shape: bool = True) -> str:
         terms = [term for term, wanted in ((toy.colour, colour), (toy.shape, shape)) if wanted]
