@@ -5,7 +5,7 @@ import pytest
 
 from cell.sight.gallery import Gallery
 from cell.sight.outline import POINTS
-from cell.sight.paper import BINS, BestMatches, chromaticity_histogram, shape_histogram
+from cell.sight.paper import BINS, BestMatches, chromaticity_histograms, shape_histograms
 from cell.sight.view_set import ViewSet
 
 
@@ -38,7 +38,7 @@ def test_the_distance_is_the_sum_of_the_four_best_matches(counts):
 def test_a_circles_histogram_lies_along_one_curve():
     """Two points of a circle whose edges differ by an angle are sin(angle / 2) diameters apart."""
     circle = np.exp(2j * np.pi * np.arange(POINTS) / POINTS).astype(np.complex64)
-    histogram = shape_histogram(50 * circle).reshape(BINS, BINS)
+    histogram = shape_histograms(50 * circle[None]).reshape(BINS, BINS)
     assert histogram.sum() == pytest.approx(1)
     for distance, angle in np.argwhere(histogram):
         shortest, longest = BINS * np.sin(np.array([angle, angle + 1]) / BINS * np.pi / 2)
@@ -46,7 +46,7 @@ def test_a_circles_histogram_lies_along_one_curve():
 
 
 def test_colour_is_normalised_for_illumination():
-    pixels = np.array([[200, 60, 40]] * 3 + [[40, 60, 200]], np.uint8)
-    histogram = chromaticity_histogram(pixels).reshape(BINS, BINS)
+    pixels = np.array([[[200, 60, 40]] * 3 + [[40, 60, 200]]], np.uint8)
+    histogram = chromaticity_histograms(pixels).reshape(BINS, BINS)
     assert (histogram[5, 1], histogram[1, 1]) == (0.75, 0.25)
-    assert (chromaticity_histogram(pixels // 2) == histogram.ravel()).all()
+    assert (chromaticity_histograms(pixels // 2) == histogram.ravel()).all()

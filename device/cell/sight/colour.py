@@ -16,16 +16,15 @@ PALE_TO_VIVID = (0.3, 0.6)  # saturation: pink to red
 DARK_TO_BRIGHT = (90, 190)  # value: brown to orange
 BLACK_TO_WHITE = (45, 200)  # value
 TONE_STEP = 4  # levels
-SAMPLES = 400
 
 
 def _hue_shares() -> Floats:
-    """Hues x OpenCV's 180 steps. The S-curve keeps the shades of one hue together."""
+    """OpenCV's 180 steps x hues. The S-curve keeps the shades of one hue together."""
     count = len(HUES_DEG)
     position = np.interp(np.arange(0, 360, 2), (*HUES_DEG, 360), np.arange(count + 1))
     shares = soft_bins(position, 0, count, count + 1) ** 2
     shares[0] += shares[-1]
-    return np.asarray(shares[:-1] / shares[:-1].sum(axis=0))
+    return np.ascontiguousarray((shares[:-1] / shares[:-1].sum(axis=0)).T)
 
 
 def _tone_shares() -> Floats:
@@ -41,13 +40,12 @@ def _tone_shares() -> Floats:
 _HUE_SHARES, _TONE_SHARES = _hue_shares(), _tone_shares()
 
 
-def colour_histogram(pixels: NDArray[np.uint8]) -> Floats:
-    """Of pixels x (red, green, blue)."""
-    sample = np.ascontiguousarray(pixels[:: len(pixels) // SAMPLES + 1])
-    hue, saturation, value = cv2.cvtColor(sample[None], cv2.COLOR_RGB2HSV)[0].T.astype(np.intp)
+def colour_histograms(pixels: NDArray[np.uint8]) -> Floats:
+    """Of views x pixels x (red, green, blue)."""
+    hue, saturation, value = (plane.astype(np.intp) for plane in cv2.split(cv2.cvtColor(pixels, cv2.COLOR_RGB2HSV)))
     tones = _TONE_SHARES.take(saturation // TONE_STEP * (256 // TONE_STEP) + value // TONE_STEP, axis=0)
-    joint = _HUE_SHARES.take(hue, axis=1) @ tones
-    only_shade = joint[:, 0] * _SHADE_SHARES
-    joint[:, 0] -= only_shade
-    joint[:, 2] += only_shade
-    return normalised(np.concatenate([joint[:, :3].ravel(), joint[:, 3:].sum(axis=0)]))
+    joint = _HUE_SHARES.take(hue, axis=0).swapaxes(1, 2) @ tones
+    only_shade = joint[..., 0] * _SHADE_SHARES
+    joint[..., 0] -= only_shade
+    joint[..., 2] += only_shade
+    return normalised(np.hstack([joint[..., :3].reshape(len(pixels), -1), joint[..., 3:].sum(axis=1)]))

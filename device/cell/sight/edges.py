@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from cell.sight.figure import Picture
-from cell.sight.morphology import Mask, between, grown, shrunk
+from cell.sight.morphology import Mask, around, at_most, grown, shrunk
 
 FRINGE_PX = 4  # how far blur and JPEG spread an object's colour
 FRINGE_SHARE = 0.35  # of the local contrast: the true edge is half-way up, but a rim is often shaded
@@ -18,11 +18,9 @@ MAX_SEEN_SHARE = 0.7  # when colour finds less than this of what edges enclose, 
 
 def trim_fringe(picture: Picture, mask: Mask) -> Mask:
     """Drop the rim of a mask where it is only the object's blur, so that thin parts and gaps keep their width."""
-    left, top, width, height = cv2.boundingRect(mask)
-    if not width:
+    if not cv2.countNonZero(mask):
         return mask
-    margin = 2 * FRINGE_PX
-    window = np.s_[max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin]
+    window = around(mask, 2 * FRINGE_PX)
     pixels, inside = picture[window], mask[window]
     outside = ~inside
     reach = (3 * FRINGE_PX + 1,) * 2
@@ -47,7 +45,7 @@ def add_camouflaged(picture: Picture, mask: Mask) -> Mask:
     noise = max(
         cv2.mean(side)[0] for side in (roughness[2:6], roughness[-6:-2], roughness[:, 2:6], roughness[:, -6:-2])
     )
-    edges = ~between(roughness, (0,), (int(max(FAINT_EDGE, NOISE_FACTOR * noise)),))
+    edges = ~at_most(roughness, int(max(FAINT_EDGE, NOISE_FACTOR * noise)))
     if cv2.countNonZero(edges & ~grown(mask, 5)) <= MIN_STRAY_EDGE * cv2.countNonZero(mask):
         return mask
     walls = grown(edges | mask, 2)

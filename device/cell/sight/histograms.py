@@ -1,4 +1,8 @@
-"""Soft bins, and the bytes that a histogram is stored as."""
+"""Soft bins, and the bytes that a histogram is stored as.
+
+Histograms are made for all of a set's views at once, since one view's arrays are too small to repay a call.
+A view's row does not depend on the other views.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,15 +20,20 @@ def soft_bins(values: NDArray[np.floating], first: float, last: float, bins: int
     position = (values.astype(np.float32, copy=False) - first) * ((bins - 1) / (last - first))
     shares: Floats = np.minimum(np.maximum(position, 0), bins - 1)[..., None, :] - _CENTRES[:bins]
     np.subtract(1, np.abs(shares, out=shares), out=shares)
-    shares *= shares > 0
-    return shares
+    return np.maximum(shares, 0, out=shares)
 
 
 def normalised(counts: NDArray[np.number]) -> Floats:
-    flat = counts.astype(np.float32).ravel()
-    return flat / np.float32(max(float(flat.sum()), 1e-9))
+    """A row of shares for each view, which is the first axis."""
+    rows = counts.astype(np.float32, copy=False).reshape(len(counts), -1)
+    return np.asarray(rows / np.maximum(rows.sum(axis=1, keepdims=True), np.float32(1e-9)))
 
 
-def as_row(shares: Floats) -> NDArray[np.uint8]:
+def tallied(bins: NDArray[np.integer], size: int) -> Floats:
+    """For each view, how many of its values fall in each of `size` bins."""
+    return np.array([np.bincount(view, minlength=size) for view in bins], np.float32)
+
+
+def as_rows(shares: Floats) -> NDArray[np.uint8]:
     """Square roots, 255 for a share of 1. Euclidean distance between rows is then Hellinger's between histograms."""
     return np.asarray(np.minimum(np.sqrt(shares) * 255 + 0.5, 255), np.uint8)

@@ -1,18 +1,20 @@
 """Find objects against a plain backdrop, with no picture of the empty backdrop."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from cell.sight.backdrop import Tone, find_tones, foreground
+from cell.sight.backdrop import foreground
 from cell.sight.edges import add_camouflaged, trim_fringe
 from cell.sight.figure import Box, Figure, Picture, resized
 from cell.sight.morphology import despeckled
+from cell.sight.tones import Tone, find_tones
 
-__all__ = ["Figure", "find_object", "find_objects"]
+__all__ = ["Figure", "find_in_each", "find_object", "find_objects"]
 
 WORKING_PX = 192 * 192  # larger pictures are reduced to this area; the histograms need no more
 MIN_SIDE_PX = 16
@@ -92,13 +94,22 @@ def _prominence(figure: Figure) -> float:
     return figure.area_share * (1 - 2 * (x * x + y * y)) ** 2 / (1 + EDGE_PENALTY * figure.edge_share)
 
 
+def find_in_each(pictures: Sequence[Picture], most: int) -> list[list[Figure]]:
+    """`find_objects` for several pictures, which is quicker than one at a time."""
+    reduced = {at: each for at, each in enumerate(map(_reduced, pictures)) if min(each.shape[:2]) >= MIN_SIDE_PX}
+    found: list[list[Figure]] = [[] for _ in pictures]
+    for at, tones in zip(reduced, find_tones([*reduced.values()]) if reduced else [], strict=True):
+        if tones:
+            picture = pictures[at]
+            figures = _figures(reduced[at], tones, (0, 0, picture.shape[1], picture.shape[0]), picture)
+            figures.sort(key=_prominence, reverse=True)
+            found[at] = [_sharpened(figure, tones, picture) for figure in figures[:most]]
+    return found
+
+
 def find_objects(picture: Picture, most: int = 32) -> list[Figure]:
     """The separate objects on the surface, the most prominent first."""
-    working = _reduced(picture)
-    if min(working.shape[:2]) < MIN_SIDE_PX or not (tones := find_tones(working)):
-        return []
-    figures = _figures(working, tones, (0, 0, picture.shape[1], picture.shape[0]), picture)
-    return [_sharpened(figure, tones, picture) for figure in sorted(figures, key=_prominence, reverse=True)[:most]]
+    return find_in_each([picture], most)[0]
 
 
 def find_object(picture: Picture) -> Figure | None:

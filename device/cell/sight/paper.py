@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cell.sight.gallery import Packed
-from cell.sight.histograms import Floats, normalised
-from cell.sight.outline import Points, edge_pairs
+from cell.sight.histograms import Floats, normalised, tallied
+from cell.sight.outline import Points, each_pair, edge_pairs
 
 BINS = 8  # on each axis of both histograms
 BEST_MATCHES = 4
@@ -18,20 +18,20 @@ BLOCK_ROWS = 256  # keeps the work in the processor's cache
 def _histogram_2d(first: NDArray[np.floating], second: NDArray[np.floating]) -> Floats:
     """Of two measures that run from 0 to 1."""
     row, column = (np.minimum(values * BINS, BINS - 1).astype(np.intp) for values in (first, second))
-    return normalised(np.bincount(row * BINS + column, minlength=BINS * BINS))
+    return normalised(tallied(row * BINS + column, BINS * BINS))
 
 
-def shape_histogram(points: Points) -> Floats:
+def shape_histograms(points: Points) -> Floats:
     """The normalised distance between each pair of edge points, by the relative angle of the edge at the two."""
     chords, start, end = edge_pairs(points)
-    lengths = np.abs(chords)
-    return _histogram_2d(lengths / lengths.max(), np.abs(np.angle(start * end.conj())) / np.pi)
+    lengths, angles = each_pair(np.abs(chords)), each_pair(np.abs(np.angle(start * end.conj())))
+    return _histogram_2d(lengths / lengths.max(axis=1, keepdims=True), angles / np.pi)
 
 
-def chromaticity_histogram(pixels: NDArray[np.uint8]) -> Floats:
-    """Illumination-normalised red by green, of pixels x (red, green, blue)."""
+def chromaticity_histograms(pixels: NDArray[np.uint8]) -> Floats:
+    """Illumination-normalised red by green, of views x pixels x (red, green, blue)."""
     levels = pixels + np.float32(1)  # black counts as grey
-    red, green, _ = levels.T / levels.sum(axis=1)
+    red, green, _ = np.moveaxis(levels, 2, 0) / levels.sum(axis=2)
     return _histogram_2d(red, green)
 
 
