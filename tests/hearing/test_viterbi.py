@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from cell.hearing.phonemes import SILENCE
 from cell.hearing.statistics import Statistics
-from cell.hearing.viterbi import TIMED_FRAMES, Decoder, Weights
+from cell.hearing.viterbi import LEAST_ONSET, TIMED_FRAMES, Decoder, Weights
 
 KINDS = 4
 PLAIN = Weights(prior=0, bigram=1, duration=1, onset=1, bonus=0)
@@ -26,12 +26,14 @@ def random_case(seed, frames):
     statistics = Statistics(rng.integers(0, 99, (KINDS, KINDS)).astype(float), durations, durations @ np.arange(1, 41))
     logits = rng.normal(0, rng.uniform(0.1, 4), (frames, KINDS)) + rng.normal(0, 1, KINDS)
     weights = Weights(*rng.uniform(0, 1.5, 4), bonus=rng.uniform(-3, 5))
-    return statistics, weights, logits.astype(np.float32), rng.normal(-2, 2, frames).astype(np.float32)
+    return statistics, weights, logits.astype(np.float32), rng.normal(-4, 3, frames).astype(np.float32)
 
 
 def segment_score(case, before, phoneme, start, end):
     """The model, written plainly."""
     statistics, weights, logits, onsets = case
+    if start and onsets[start] < LEAST_ONSET:
+        return -np.inf
     length, stay = end - start, statistics.self_loops[phoneme]
     if length < TIMED_FRAMES:
         lasting = statistics.durations[phoneme, length - 1]

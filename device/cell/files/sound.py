@@ -70,7 +70,8 @@ def read_blocks(path: Path, longest_s: float) -> Iterator[Floats]:
             promised = None if file.frames == UNKNOWN_LENGTH else file.frames
             _check_format(str(path), file.samplerate, 1 if promised is None else promised, file.channels, longest_s)
             resampler, frames = soxr.ResampleStream(file.samplerate, SAMPLE_RATE, 1), 0
-            while len(block := file.read(BLOCK_VALUES // file.channels, "float32", always_2d=True)):
+            most = BLOCK_VALUES // file.channels  # but no more than is left, since libsndfile clears all the rest
+            while len(block := file.read(min(most, file.frames - frames), "float32", always_2d=True)):
                 frames += len(block)
                 _check_format(str(path), file.samplerate, frames, file.channels, longest_s)
                 samples = _mix_down(str(path), block)

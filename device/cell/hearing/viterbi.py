@@ -10,6 +10,7 @@ from cell.hearing.phonemes import SILENCE
 from cell.hearing.statistics import Doubles, Statistics
 
 TIMED_FRAMES = 24  # durations up to this follow their histogram, and longer ones a geometric tail
+LEAST_ONSET = -5.0  # log odds; two frames in five lie below it, and none of 7,500 decoded starts did
 
 
 @dataclass(frozen=True)
@@ -50,22 +51,23 @@ class Decoder:
         totals = np.zeros((frames + 1, count))
         np.cumsum(log_posteriors + self._per_frame, axis=0, out=totals[1:])
         # starts[t, j] + totals[t, j] is the best score with j starting at t; ends[t, j], with j ending there.
-        starts, ends = -totals[:-1], np.empty((frames + 1, count))
-        if onset_logits is not None:
-            starts[1:] += self._onset_weight * onset_logits[1:, None]
-        starts[0] += self._opening
+        onsets = np.zeros(frames) if onset_logits is None else onset_logits
+        places = np.flatnonzero(onsets[1:] >= LEAST_ONSET) + 1
+        entering = self._onset_weight * onsets[:, None] - totals[:-1]
+        starts, ends = np.full((frames, count), -np.inf), np.empty((frames + 1, count))
         # A window on this holds the recent starts, after one row that is the best of all the earlier ones.
-        pooled = np.full((frames + timed, count), -np.inf)
+        pooled, before = np.full((timed + frames, count), -np.inf), 0
+        starts[0] = pooled[timed] = self._opening
         best, bigram, lasting = np.maximum.reduce, self._bigram, self._lasting
-        for t in range(frames):
-            if t:
-                starts[t] += best(ends[t, :, None] + bigram)
-            pooled[t + timed] = starts[t]
-            np.maximum(pooled[t], pooled[t + 1], out=pooled[t + 1])
-            np.add(best(pooled[t + 1 : t + 1 + timed] + lasting), totals[t + 1], out=ends[t + 1])
-        return self._trace(starts, ends, pooled[timed:])
+        for t in [*places.tolist(), frames]:
+            pooled[t] = best(pooled[before : t + 1]) if t > before + 1 else np.maximum(pooled[before], pooled[t])
+            np.add(best(pooled[t : t + timed] + lasting), totals[t], out=ends[t])
+            if t < frames:
+                starts[t] = pooled[t + timed] = best(ends[t, :, None] + bigram) + entering[t]
+            before = t
+        return self._trace(starts, ends)
 
-    def _trace(self, starts: Doubles, ends: Doubles, pooled: Doubles) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+    def _trace(self, starts: Doubles, ends: Doubles) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
         """Walk back along the best path. Working out its few choices again is cheaper than storing them all."""
         timed = len(self._lasting)
         end, phoneme = len(starts), int(ends[-1].argmax())
@@ -73,7 +75,7 @@ class Decoder:
         while end:
             first = max(0, end - timed)
             scores = starts[first:end, phoneme].copy()
-            scores[0] = pooled[first, phoneme]
+            scores[0] = starts[: first + 1, phoneme].max()
             chosen = int((scores + self._lasting[first - end :, phoneme]).argmax())
             end = first + chosen if chosen else int(starts[: first + 1, phoneme].argmax())
             decoded.append(phoneme)
