@@ -167,8 +167,8 @@ def test_the_demo_learns_through_the_live_loop_and_touches_no_memory(capsys):
     assert main(["demo", "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert report["events"] == report["sentences"] == 70
-    assert len(report["learned"]) >= 10
-    assert report["name"][0] >= 7 and report["find"][0] >= 7
+    assert len(report["learned"]) == 12
+    assert report["name"][0] >= 9 and report["find"][0] >= 9
     assert list(places.home().iterdir()) == []
 
 

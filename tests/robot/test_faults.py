@@ -1,15 +1,20 @@
 """The loop's side of each fault. The drivers' side is tested with the drivers."""
 
 import errno
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
+from cell import Learner
 from cell.body.parts import Button
 from cell.body.settings import SIMULATED
 from cell.body.sim.toys import Toy
 from cell.errors import CellError
 from cell.hearing.phonemes import SAMPLE_RATE
+from cell.memory.backups import Backups
+from cell.memory.faults import StorageError
 from cell.robot import recorder
 
 RED_STAR, BLUE_FISH = Toy("red", "star"), Toy("blue", "fish")
@@ -126,20 +131,45 @@ def test_ending_in_mid_tour_keeps_what_was_said_and_parks_the_arm(start):
     assert np.allclose(live.sim.arm.pose, SIMULATED.arm.park_pose)
 
 
-def test_with_a_full_disk_it_says_so_and_learns_the_sentences_when_there_is_room(start, monkeypatch):
-    def full(*_, **__):
-        raise CellError("memory.db: the disk is full")
-
-    live = start(motors=False)
+@contextmanager
+def full_disk(live):
+    """Say two sentences that the disk has no room for."""
     live.place(RED_STAR)
-    with monkeypatch.context() as patch:
-        patch.setattr(live.learner, "learn", full)
-        live.say("look at the red star")
-        live.wait(4)
-        live.say("what a nice red star")
-        assert live.noted("the disk is full") and "AY K AE N T R IH M EH M B ER" in live.spoken
-    live.wait(6)
+    with patch.object(live.learner, "learn", side_effect=CellError("memory.db: the disk is full")) as learn:
+        for text in ("look at the red star", "what a nice red star"):
+            live.say(text)
+            live.wait(4)
+        yield learn
+
+
+def test_with_a_full_disk_it_says_so_tries_seldom_and_learns_the_sentences_when_there_is_room(start):
+    live = start(motors=False)
+    with full_disk(live) as learn:
+        live.wait(30)
+    assert learn.call_count == 4  # at once, and after 5, 10 and 20 s more
+    assert len(live.noted("the disk is full")) == live.spoken.count("AY K AE N T R IH M EH M B ER") == 1
+    live.wait(40)
     assert live.learner.event_count == 2 and live.robot.status.health["memory"].ok
+
+
+def test_sentences_held_for_a_full_disk_do_not_outlive_an_erasure(start):
+    live = start(motors=False)
+    with full_disk(live):
+        live.robot.erase()
+    live.close()
+    assert live.learner.event_count == 0
+
+
+def test_a_backup_that_fails_while_it_runs_is_reported_once(start, tmp_path):
+    with Learner(tmp_path / "memory.db") as learner, start(learner=learner, motors=False) as live:
+        live.place(RED_STAR)
+        with (
+            patch("cell.memory.keeper.is_due", return_value=True),
+            patch.object(Backups, "take", side_effect=StorageError("no room")),
+        ):
+            live.say("look at the red star")
+            live.say("what a nice red star")
+        assert live.noted("backup") == ["No backup was made: no room"]
 
 
 def test_a_recording_that_fails_does_not_stop_it_learning(start, monkeypatch):

@@ -106,6 +106,19 @@ def test_it_looks_aside_while_it_thinks_for_long(start):
     assert set(GESTURES[State.THINKING]) <= set(poses)
 
 
+def test_a_slow_lexicon_is_worked_out_for_a_batch_of_events_or_when_questions_begin(start):
+    live = start(motors=False, parrot=False)
+    counts, lexicon = [], live.learner.lexicon
+    live.learner.lexicon = lambda: (counts.append(live.learner.event_count), live.wait(10), lexicon())[2]
+    live.place(UNSEEN)
+    for _ in range(8):
+        live.say("look at the yellow fish")
+    assert live.learner.event_count == 8 and counts == [1]
+    live.robot.set_mode(Mode.GENERATION)
+    live.wait(0.5)
+    assert counts == [1, 8] and live.robot.status.answer  # which did not wait for it
+
+
 def test_the_mode_button_goes_round_the_modes_and_it_says_which_and_looks_up(start):
     live = start()
     poses, modes = watch_arm(live), []

@@ -61,8 +61,6 @@ def run(args: argparse.Namespace) -> None:
             report=_report,
         )
         _report(f"Memory: {memory}. Panel: {body.panel.health()}. Ctrl-C ends.")
-        if learner.notice:
-            robot.note(learner.notice)
         stack.enter_context(robot)
         scripted = settings.camera.driver == settings.microphone.driver == "sim"
         teacher = ScriptedTeacher(robot, simulator, paused=args.no_script) if simulator and scripted else None

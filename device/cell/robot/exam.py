@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import cycle
@@ -84,6 +85,16 @@ class Report:
         return sum(marks), len(marks)
 
 
+@contextmanager
+def stopped_by_ctrl_c(robot: Robot) -> Iterator[None]:
+    """For simulated time, where an exception thrown into a thread that awaits its turn would leave the rest waiting."""
+    handler = signal.signal(signal.SIGINT, lambda *_: robot.crew.stopping.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
 def examine(
     learner: Learner,
     sentences: int = SENTENCES,
@@ -103,20 +114,15 @@ def examine(
             raise KeyboardInterrupt
         progress()
 
-    # An exception thrown into a thread that is waiting its turn would leave the others waiting for it.
-    handler = signal.signal(signal.SIGINT, lambda *_: robot.crew.stopping.set())
-    try:
-        with robot:
-            robot.crew.rest(WAKING_S)
-            for action in classroom.lesson(split_toys(toys)[0], sentences):
-                action()
-                step()
-            lesson_s, marks = clock.now(), []
-            for mark in _quiz(classroom, toys, questions):
-                marks.append(mark)
-                step()
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    with stopped_by_ctrl_c(robot), robot:
+        robot.crew.rest(WAKING_S)
+        for action in classroom.lesson(split_toys(toys)[0], sentences):
+            action()
+            step()
+        lesson_s, marks = clock.now(), []
+        for mark in _quiz(classroom, toys, questions):
+            marks.append(mark)
+            step()
     words = [Word(item.phonemes, item.channel, sounds_like(item)) for item in learner.lexicon()]
     learned = [term for term, channel in channels.items() if any((w.term, w.channel) == (term, channel) for w in words)]
     examples = list(classroom.spoken)[:sentences][:6:2]

@@ -1,6 +1,5 @@
 """The thread that decides: what each utterance is for in each mode, and what to say back."""
 
-import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -43,7 +42,6 @@ class Mind:
         self._question: tuple[Heard, Utterance] | None = None
         self._described: Thing | None = None
         self._surveyed: tuple[Scene | None, list[ViewSet]] = (None, [])
-        self.erased_s = -math.inf  # what was said before this must not reach the new memory
         self._state_until_s = 0.0
         self._pondered_s: float | None = None
 
@@ -86,10 +84,8 @@ class Mind:
             if not (at_once or visits.can_tell(heard.start_s, heard.end_s)):
                 return
             self._unpaired.popleft()
-            if heard.start_s < self.erased_s:
-                continue
             if visit := visits.during(heard.start_s, heard.end_s):
-                self._student.study(Event(utterance, visit.views))
+                self._student.study(Event(utterance, visit.views, heard.start_s))
             else:
                 self._board.note("Not learned from: it needs one toy in clear view while you speak.")
 

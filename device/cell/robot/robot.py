@@ -69,11 +69,11 @@ class Robot:
         self._speaker = Speaker(body.voice, crew, board)
         self._listener = Listener(body.microphone, self._speaker, crew, board, self._deliver)
         self._watcher = Watcher(body.camera, self._motion, crew, board, self._bell.set)
-        self._student = Student(learner, Recorder(record) if record else None, crew, self._learned)
+        self._student = Student(learner, Recorder(record) if record else None, crew, board, self._learned)
         parts = (self._listener, self._watcher, self._speaker, self._student)
         self._mind = Mind(learner, parts, crew, board, parrot=parrot)
         self.judged: Said | None = None  # the last answer that was marked
-        self._lit = False
+        self._lit, self._notice = False, ""
         self._ill_since_s: dict[str, float] = {}
         self._complained: dict[str, Health] = {}
 
@@ -84,6 +84,7 @@ class Robot:
     def set_mode(self, mode: Mode) -> None:
         saying, prompt = PROMPTS[mode]
         self._board.post(mode=mode)
+        self._student.bell.set()  # questions need the lexicon brought up to date
         self._board.note(prompt)
         self._speaker.say(saying)
         self._mind.show(State.LISTENING)
@@ -118,7 +119,7 @@ class Robot:
 
     def erase(self) -> None:
         """Erase the memory, and all that the status shows of it. This one waits for the learner."""
-        self._mind.erased_s = self.crew.now()
+        self._student.erased_s = self.crew.now()
         self.learner.erase()
         self._board.post(utterance=None, said=None, answer=None, chosen=None, notes=())
         self._board.note("The memory is erased.")
@@ -149,7 +150,7 @@ class Robot:
         self._listener.finish()
         self._hear()
         self._mind.pair(at_once=True)
-        self._student.catch_up()
+        self._student.catch_up(at_once=True)
         if not self._student.health.ok:
             self._board.note(f"Some of what was said has not been kept: {self._student.health}")
         if self.crew.failure:
@@ -176,6 +177,9 @@ class Robot:
             self._lit = not self._lit
             self._body.panel.show_listening(self._lit)
             self._board.note("Listening." if self._lit else "Not listening.")
+        if self.learner.notice != self._notice:
+            self._notice = self.learner.notice
+            self._board.note(self._notice)
         self._check_health()
         self._motion.hold()
         self.crew.doze(self._bell, TICK_S)
