@@ -7,11 +7,7 @@ Each folder has recordings, and a `truth.json` of {file: {"seconds": s, "phoneme
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,23 +20,15 @@ from cell.hearing.model import PROFILES
 from cell.hearing.phonemes import FRAMES_PER_S, INDEX, SAMPLE_RATE, SILENCE
 from cell.hearing.runtimes import RUNTIMES
 from cell_host.export.accuracy import Phonemes, count_edits
+from tools.benchmarks.timing import CELL as CELL
+from tools.benchmarks.timing import Cost, run
 
 Spans = Sequence[tuple[str, float, float]]
-CELL = [sys.executable, "-c", "import sys; from cell.cli.main import main; sys.exit(main())"]
+HOUR_RATE = 48_000
 
 
-def hear(files: Sequence[Path], seconds: float, options: Sequence[str]) -> tuple[list[Spans], str]:
-    """What it heard, and the table's cells for what that cost."""
-    began = time.perf_counter()
-    with subprocess.Popen([*CELL, "hear", "--json", *options, *files], stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        lines = process.stdout.readlines()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("cell hear failed")
-    by_clock, by_processor = seconds / (time.perf_counter() - began), seconds / (usage.ru_utime + usage.ru_stime)
-    heard: list[Spans] = [[(p["phoneme"], p["start"], p["end"]) for p in json.loads(row)["phonemes"]] for row in lines]
-    return heard, f"{by_processor:.0f} | {by_clock:.0f} | {usage.ru_maxrss / 1024:.0f} MB"
+def cells(cost: Cost, seconds: float) -> str:
+    return f"{seconds / cost.processor_s:.0f} | {cost.peak_mb:.0f} MB"
 
 
 def spoken(spans: Spans) -> Phonemes:
@@ -56,24 +44,29 @@ def by_frame(spans: Spans, seconds: float) -> Phonemes:
 
 def measure(folder: Path, options: Sequence[str]) -> str:
     truth = json.loads((folder / "truth.json").read_bytes())
-    heard, cost = hear([folder / name for name in truth], sum(row["seconds"] for row in truth.values()), options)
+    cost = run("cell", "hear", "--json", *options, *(folder / name for name in truth))
+    lines = map(json.loads, cost.output.splitlines())
+    heard = [[(each["phoneme"], each["start"], each["end"]) for each in line["phonemes"]] for line in lines]
     pairs = [(row["phonemes"], spans, row["seconds"]) for row, spans in zip(truth.values(), heard, strict=True)]
     edits = sum(count_edits(spoken(wanted), spoken(got)) for wanted, got, _ in pairs)
     errors = edits / sum(len(spoken(wanted)) for wanted, _, _ in pairs)
     right = np.concatenate([by_frame(wanted, seconds) == by_frame(got, seconds) for wanted, got, seconds in pairs])
-    return f"{errors:.1%} | {right.mean():.1%} | {cost}"
+    return f"{errors:.1%} | {right.mean():.1%} | {cells(cost, sum(seconds for _, _, seconds in pairs))}"
+
+
+def write_long(path: Path, recording: Path, seconds: int) -> Path:
+    """The recording, repeated as 48 kHz stereo WAV: 700 MB an hour."""
+    sound = np.repeat(soxr.resample(read_sound(recording), SAMPLE_RATE, HOUR_RATE)[:, None], 2, axis=1)
+    with soundfile.SoundFile(path, "w", HOUR_RATE, 2) as file:
+        while file.frames < seconds * HOUR_RATE:
+            file.write(sound[: seconds * HOUR_RATE - file.frames])
+    return path
 
 
 def measure_an_hour(folder: Path, options: Sequence[str]) -> str:
-    """One of the folder's recordings, repeated for an hour as 48 kHz stereo."""
-    recording = read_sound(folder / next(iter(json.loads((folder / "truth.json").read_bytes()))))
-    sound = np.repeat(soxr.resample(recording, SAMPLE_RATE, 48_000)[:, None], 2, axis=1)
+    recording = folder / next(iter(json.loads((folder / "truth.json").read_bytes())))
     with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch) / "hour.wav"
-        with soundfile.SoundFile(path, "w", 48_000, 2) as file:
-            while file.frames < 3600 * 48_000:
-                file.write(sound[: 3600 * 48_000 - file.frames])
-        return hear([path], 3600, options)[1]
+        return cells(run("cell", "hear", *options, write_long(Path(scratch, "hour.wav"), recording, 3600)), 3600)
 
 
 def main() -> None:
@@ -84,8 +77,8 @@ def main() -> None:
     parser.add_argument("--hour", action="store_true", help="also hear an hour; needs 700 MB of scratch space")
     args = parser.parse_args()
     model = ["--model", args.model] if args.model else []
-    print("| profile | runtime | speech | phoneme errors | frames right | speed | by the clock | peak memory |")
-    print("|---" * 8 + "|")
+    print("| profile | runtime | speech | phoneme errors | frames right | times real time | peak memory |")
+    print("|---" * 7 + "|")
     runtimes = [runtime.name for runtime in RUNTIMES if runtime.installed]
     for profile in args.profile or PROFILES:
         for runtime in runtimes:

@@ -1,8 +1,7 @@
-"""How well and how fast sight works on ETH-80: masks, kinds, unknown kinds and colours."""
+"""How well sight works on ETH-80: masks, kinds, unknown kinds and colours."""
 
 import argparse
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -130,28 +129,6 @@ def report_unknown(objects: Objects) -> None:
     print(f"within a radius of 1: new objects named {np.mean(named):.1%}, round fruit refused {np.mean(refused):.1%}")
 
 
-def report_time(label: str, action: Callable[[], object], repeats: int = 50) -> None:
-    action()
-    began_s = time.process_time()
-    for _ in range(repeats):
-        action()
-    print(f"{label}: {(time.process_time() - began_s) / repeats * 1000:.2f} ms")
-
-
-def report_speed(folder: Path, objects: Objects) -> None:
-    paths = sorted(folder.glob("photos/*/*.jpg"))[::155]
-    report_time(f"read and see {len(paths)} photographs", lambda: DEFAULT_VISION.see(map(read_picture, paths)), 10)
-    frame = np.asarray(cv2.resize(read_picture(paths[5]), (640, 480)), np.uint8)
-    report_time("see a 640 x 480 frame", lambda: DEFAULT_VISION.see([frame]))
-    empty = rng.integers(170, 180, (480, 640, 3), np.uint8)
-    report_time("look at an empty table", lambda: find_object(empty))
-    gallery = DEFAULT_VISION.gallery()
-    for name in rng.choice(list(objects), 1500):
-        gallery.add(last := some(objects[name], 15))
-    report_time("compare a shape with 1,500", lambda: gallery.distances("shape", last))
-    report_time("compare a colour with 1,500", lambda: gallery.distances("colour", last))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("objects", type=Path, help="a folder with photos/, masks/ and painted/")
@@ -167,7 +144,6 @@ def main() -> None:
             report_left_out(label, vision, objects, count)
     report_painted(see_all(DEFAULT_VISION, folder / "painted"))
     report_unknown(photographed)
-    report_speed(folder, photographed)
 
 
 if __name__ == "__main__":
