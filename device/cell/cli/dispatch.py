@@ -5,7 +5,6 @@ import importlib
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from importlib import metadata
 
 from cell.errors import CellError
 
@@ -19,6 +18,8 @@ def dispatch(program: str, package: str, commands: Mapping[str, str], argv: Sequ
     parsers = {name: choices.add_parser(name, help=purpose, description=purpose) for name, purpose in commands.items()}
     try:
         if not words or words[0] not in commands:
+            from importlib import metadata  # 20 ms, which a command should not pay
+
             asked = parser.parse_args(words)
             print(metadata.version("cell-word-learner") if asked.version else parser.format_help().rstrip())
             return 0
@@ -34,6 +35,8 @@ def dispatch(program: str, package: str, commands: Mapping[str, str], argv: Sequ
         message = str(error)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except MemoryError:
+        message = "out of memory; close other programs, or split the input"
     except ModuleNotFoundError as error:
         message = f"this needs the package {error.name}; docs/install.md lists the extra that installs it"
     print(f"{program}: {message}", file=sys.stderr)
