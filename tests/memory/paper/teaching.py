@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 
 from cell.hearing.phonemes import HOP, INDEX
-from cell.hearing.trace import Trace
 from cell.hearing.utterance import Utterance
 from cell.memory.av_event import AVEvent
 from cell.memory.ltm import LongTermMemory
 from cell.memory.paper.method import PaperMethod
+from cell.profiles import PROFILES
 from cell.sight.vision import PAPER_VISION
 from tests.sight.drawing import BLUE, RED, scene, silhouette
 
@@ -27,6 +27,7 @@ WORDS = {
     "vase": "V EY Z",
     "psst": "P S T",
 }
+WORD_FRAMES, PAUSE = 28, ("SIL", 10)
 SHAPES = ("disc", "star", "bar")
 
 
@@ -35,11 +36,12 @@ def sounds(word):
 
 
 def say(text, seed=0):
-    """Words are parted by pauses, unless a hyphen joins them."""
-    rng, names = np.random.default_rng(seed), ["SIL"]
-    for phrase in text.split():
-        names += [*(name for word in phrase.split("-") for name in sounds(word)), "SIL"]
-    decoded, lengths = np.array([INDEX[name] for name in names], np.uint8), rng.integers(10, 12, len(names))
+    """Words are parted by pauses, unless a hyphen joins them. No part of a word is long enough to be a segment."""
+    rng, timed = np.random.default_rng(seed), [PAUSE]
+    for words in ([*map(sounds, phrase.split("-"))] for phrase in text.split()):
+        timed += [*((name, WORD_FRAMES // len(word)) for word in words for name in word), PAUSE]
+    decoded = np.array([INDEX[name] for name, _ in timed], np.uint8)
+    lengths = np.array([frames for _, frames in timed]) + rng.integers(0, 2, len(timed))
     posteriors = 0.9 * np.eye(len(INDEX))[decoded.repeat(lengths)] + 0.1 * rng.dirichlet(np.ones(40), lengths.sum())
     samples = rng.uniform(-0.1, 0.1, lengths.sum() * HOP).astype(np.float32)
     bounds = np.cumsum([0, *lengths]).astype(np.int32)
@@ -61,7 +63,7 @@ def lesson(sentence="look {paint} {shape}", rounds=1):
 def taught(events, settings):
     ltm = LongTermMemory(PaperMethod(LOOPS, settings), PAPER_VISION)
     for serial, (utterance, view_set) in enumerate(events, 1):
-        ltm.take(AVEvent(serial, str(serial), Trace.of(utterance, 1), view_set))
+        ltm.take(AVEvent(serial, str(serial), PROFILES["paper"].trace(utterance), view_set))
     return ltm
 
 

@@ -20,6 +20,11 @@ def test_overlapping_parts_of_one_recurrence_make_one_prototype():
     assert recurrences(("look star", show("star")), ("star wow", show("star"))) == [sounds("star")]
 
 
+def test_a_phrase_that_recurs_whole_is_not_taken_for_one_word():
+    found = recurrences(*[("red-star", show("star"))] * 2)
+    assert found[0] == sounds("red") and sounds("red") + sounds("star") not in found
+
+
 def test_a_segment_needs_a_vowel():
     assert recurrences(("psst", show("star")), ("psst", show("star"))) == []
 

@@ -21,8 +21,9 @@ def _contexts(evidence: Evidence, settings: Settings) -> list[int]:
 def recurring(evidence: Evidence, speech: Speech, settings: Settings) -> Iterator[tuple[int, int, float]]:
     """(start, end, promise) of the newest event's segments that recur, best first.
 
-    Every legal segment meets every other. Most parts of a recurring word recur too, so only the best
-    of those that overlap is given.
+    Every legal segment meets every other. Most parts of a recurring word recur too, so only the nearest
+    match of those that overlap is given. Segments that are decoded alike tie at 0, and then the first and
+    shortest wins: that may clip a word, but the longest more often joins it to its neighbour.
     """
 
     def searched(at: int) -> Segments:
@@ -34,13 +35,12 @@ def recurring(evidence: Evidence, speech: Speech, settings: Settings) -> Iterato
     new, earlier = searched(-1), Segments.join([searched(at) for at in contexts])
     distances = speech.distances(new, earlier).min(axis=1, initial=np.inf)
     starts, ends = new.frames.T
-    promise = settings.nats_per_frame * (ends - starts) - distances
     left = distances <= settings.recurrence_nats
     for _ in range(settings.prototypes_per_event):
         if not left.any():
             return
-        best = np.flatnonzero(left)[promise[left].argmax()]
-        yield int(starts[best]), int(ends[best]), float(promise[best])
+        best = np.flatnonzero(left)[distances[left].argmin()]
+        yield int(starts[best]), int(ends[best]), -float(distances[best])
         shared = np.minimum(ends, ends[best]) - np.maximum(starts, starts[best])
         union = np.maximum(ends, ends[best]) - np.minimum(starts, starts[best])
         left &= shared <= settings.same_stretch_share * union

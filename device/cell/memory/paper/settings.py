@@ -21,7 +21,6 @@ class Settings:
     # The recurrence filter. Its thresholds err on the side of too many, as the paper's footnote 7 advises.
     recurrence_nats: float = 50.0
     recurrence_visual: float = 0.9
-    nats_per_frame: float = 0.1  # a longer match is worth a little more distance
     prototypes_per_event: int = 6
     same_stretch_share: float = 0.25  # of their union; segments that overlap by more are one recurrence
 
