@@ -114,10 +114,19 @@ def test_a_format_that_nothing_can_check_is_refused(monkeypatch):
         bundle.export(small("paper"))
 
 
-def test_added_errors_refuse_an_export_but_chance_does_not():
-    def hearing(edits):
-        return Hearing("a runtime", 0, Accuracy(np.array(edits), 1000, 80), np.zeros((1, 40)), 1)
+def hearing(edits):
+    return Hearing("a runtime", 0, Accuracy(np.array(edits), 50 * len(edits), 80), np.zeros((1, 40)), 1)
 
+
+@pytest.mark.parametrize("recordings", [1, 2, 5])
+def test_on_a_few_recordings_one_more_error_in_each_is_chance_but_many_are_not(recordings):
+    reference = hearing([10] * recordings)
+    hearing([11] * recordings).require_match(reference)
+    with pytest.raises(CellError, match="phoneme errors rise"):
+        hearing([25] * recordings).require_match(reference)
+
+
+def test_added_errors_refuse_an_export_but_chance_does_not():
     reference = hearing([10] * 20)
     hearing([14, 7] * 10).require_match(reference)
     with pytest.raises(CellError, match=r"rise from 20\.0% to 23\.0%"):

@@ -51,7 +51,8 @@ class Hearing:
                 f" than in the float network, and the limit is {MOST_DRIFT:g}%"
             )
         added = self.accuracy.edits - reference.accuracy.edits
-        chance = STANDARD_ERRORS * np.linalg.norm(added - added.mean()) if len(added) > 1 else np.inf
+        # A few recordings may agree by luck and show no spread, so it is at least that of each edit being a coin toss.
+        chance = STANDARD_ERRORS * np.sqrt(max(len(added) * added.var(), np.abs(added).sum()))
         if 100 * (added.sum() - chance) > MOST_ADDED_ERRORS * reference.accuracy.phonemes:
             raise CellError(
                 f"on {self.runtime}, phoneme errors rise from {reference.accuracy.errors:.1f}% to"
