@@ -25,6 +25,11 @@ class Study:
     events: Sequence[AVEvent]  # those still remembered, in order
     event_count: int  # all that were taught
 
+    @property
+    def by_sound_alone(self) -> bool:
+        """The paper's baseline, whose scores are not mutual information."""
+        return self.lexicon.profile.name == "paper-acoustic"
+
     def spoken_in(self, item: LexicalItem) -> AVEvent | None:
         """The event that holds an item's prototype. Lessons may reuse ids, so its phonemes must be the item's."""
         same_id = [event for event in self.events if event.label == item.speech.event]

@@ -10,6 +10,7 @@ from cell_host.report import measurements, sections
 from cell_host.study import read_study
 from tests import lessons
 from tests.hosting import host, shown
+from tests.memory.paper import teaching
 from tools.browser import chromium, chromium_path
 
 CAPTION = "<script>document.title='ran'</script> $x^$ 犬"
@@ -42,6 +43,16 @@ def test_an_empty_memory_gives_a_page_that_says_so(tmp_path, capsys):
     Learner(tmp_path / "new.db").close()
     host(capsys, "report", tmp_path / "new.db")
     assert "There are no words yet" in (tmp_path / "new.html").read_text("utf-8")
+
+
+def test_the_baselines_page_claims_no_mutual_information(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("cell_host.report.page.SECTIONS", [sections.surfaces])  # the other figures are slow to draw
+    with Learner(tmp_path / "baseline.db", "paper-acoustic") as learner:
+        for utterance, view_set in teaching.lesson()[:12]:
+            learner.learn(utterance, view_set)
+    host(capsys, "report", tmp_path / "baseline.db")
+    text = (tmp_path / "baseline.html").read_text("utf-8")
+    assert "Recurred " in text and " bits" not in text and "<figure" not in text
 
 
 def test_the_curve_ends_at_the_memorys_own_lexicon(study):

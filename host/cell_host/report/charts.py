@@ -162,11 +162,11 @@ def surface_chart(surfaces: Sequence[tuple[str, Surface]]) -> Figure:
         panel.set_box_aspect(None, zoom=0.76)
         panel.tick_params(labelsize=7, pad=0)
         for axis in (panel.xaxis, panel.yaxis, panel.zaxis):
-            axis.set_major_locator(MaxNLocator(4))
+            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
             axis.set_pane_color("white")
             axis.labelpad = -1
         panel.tick_params("z", pad=3)
-        panel.zaxis.labelpad = 4
+        panel.zaxis.labelpad = 7
     return figure
 
 

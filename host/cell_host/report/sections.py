@@ -137,7 +137,8 @@ def masks_and_histograms(material: Material) -> Section:
             row = {"object, masked": np.asarray(Image.open(io.BytesIO(view_set.thumbnail)))}
         rows.append(row | {f"{channel} histogram": _bins(view_set, channel) for channel in CHANNELS})
     caption = "An object of each of the best words, and the histograms of one view, on a square-root scale."
-    caption += "" if all(views) else " The memory keeps no whole pictures; give --lesson to see the masks."
+    if not all(views):
+        caption += " That may not be the view shown: the memory keeps no whole pictures. Give --lesson for the masks."
     chart = charts.sight_chart([(title_of(item), row) for item, row in zip(chosen, rows, strict=True)])
     return Section("What it saw", caption, chart, "Figure 6")
 
@@ -159,7 +160,8 @@ def divergences(material: Material) -> Section:
         if spread := measurements.divergences(study.lexicon.profile.vision, channel, views):
             found[str(channel)] = spread
     if not found:
-        return Section(title, "This needs two kinds of object, and two events about one of them.")
+        advice = "" if truth else " The robot's words do not sort its events so; give --truth for the true kinds."
+        return Section(title, f"This needs two kinds of object, and two events about one of them.{advice}")
     caption = "Distances between the view-sets of two events. The less the two overlap, the easier kinds are to part. "
     caption += "The kinds are the truth's." if truth else "The kinds are the robot's own words, which flatters it."
     return Section(title, caption, charts.divergence_chart(found), "Figure 11")
@@ -167,6 +169,8 @@ def divergences(material: Material) -> Section:
 
 def surfaces(material: Material) -> Section:
     lexicon, title = material.study.lexicon, "Mutual information"
+    if material.study.by_sound_alone:
+        return Section(title, "The baseline has none: it ranks sounds by how often they recur, whatever is in view.")
     rejected = _rejected(material.study)[:1]
     words = lexicon.items[: SHOWN_SURFACES - len(rejected)]
     if not (shown := [*words, *rejected]):

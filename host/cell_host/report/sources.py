@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from cell.hearing.ear import Ear
 from cell.hearing.features import Floats
 from cell.learner import LONGEST_UTTERANCE_S, Learner, NothingToLearn
 from cell.memory.av_event import AVEvent
+from cell.memory.sentences import sentences
 from cell.profiles import Profile
 from cell.sight.figure import Figure, Picture
 from cell.sight.mask import find_object
@@ -29,11 +31,13 @@ MOST_CHECKED = 500  # recordings: about an hour of speech, which settles every c
 
 def lesson_events(lesson: Sequence[LessonEvent], profile: Profile) -> Iterator[AVEvent]:
     """Those with speech and an object, as the learner takes them in."""
+    serials = count(1)
     with Learner(None, profile.name) as senses:
-        for serial, event in enumerate(lesson, 1):
+        for event in lesson:
             with naming(event.place), suppress(NothingToLearn):
                 percept = senses.perceive(read_sound(event.audio, LONGEST_UTTERANCE_S), map(read_picture, event.images))
-                yield AVEvent(serial, event.id, profile.trace(percept.utterance), percept.view_set)
+                for sentence in sentences(percept.utterance):
+                    yield AVEvent(next(serials), event.id, profile.trace(sentence), percept.view_set)
 
 
 def fullest_view(event: LessonEvent) -> tuple[Picture, Figure] | None:
