@@ -150,8 +150,6 @@ class Learner:
         """The words, best first, after all the events so far."""
         return list(self._knowledge.current().items)
 
-    consolidate = lexicon
-
     def name(self, pictures: Iterable[ArrayLike] | ViewSet) -> list[LexicalItem]:
         """What it would say of an object, in spoken order. Empty is "I don't know"."""
         view_set = self.see(pictures)

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from cell import CellError, Learner
 from cell.files.labels import label_from_json, label_to_json
 from cell.files.lesson import read_lesson
-from cell.hearing.trace import Trace
 from cell.memory.av_event import AVEvent, AVPrototype, Note
 from cell.memory.ltm import Change, Garbage, LongTermMemory
 from cell.memory.schema import FORMAT_VERSION
 from cell.memory.store import Entry, Store
+from cell.profiles import PROFILES
 from cell.sight.view_set import CHANNELS
 from cell.teaching import teach
 from tests.lessons import EVENTS, lesson, percepts, taught, words
@@ -48,7 +48,7 @@ def test_what_is_committed_is_what_is_loaded_whatever_garbage_is_collected(steps
     levels = np.tril(levels, -1) + np.tril(levels, -1).transpose(0, 2, 1)
     for serial, (label, promise, dropped) in enumerate(steps, 1):
         earlier, dropped = np.array(list(labels), np.intp), dropped & labels.keys()
-        event = AVEvent(serial, label_from_json(label), Trace.of(percept.utterance), percept.view_set)
+        event = AVEvent(serial, label_from_json(label), PROFILES["default"].trace(percept.utterance), percept.view_set)
         labels[serial], prototypes[serial] = label, AVPrototype(serial, serial, 1, 5, promise, (0, 9), {"a": 0.1})
         distances = dict(zip(CHANNELS, levels[:, serial, earlier], strict=True))
         change = Change(event, distances, earlier, [prototypes[serial]], Garbage(dropped, dropped))

@@ -28,20 +28,20 @@ NEVER = np.float32(-1e12)
 class Tape:
     """Traces end to end."""
 
+    _GAP_SOUNDS, _GAP_EDGES = np.zeros((GAP, len(PHONEMES)), np.uint8), np.full(GAP, FULL, np.uint8)
+
     def __init__(self, traces: Sequence[Trace]) -> None:
         self.traces = traces
-        lengths = np.array([len(trace) for trace in traces], np.intp)
-        self.starts: Indices = np.cumsum(lengths + GAP) - lengths
-        gap = np.zeros((GAP, len(PHONEMES)), np.uint8)
-        self.sounds = np.concatenate([part for trace in traces for part in (gap, trace.sounds)]).T.astype(np.float32)
+        self.lengths = np.array([len(trace.sounds) for trace in traces], np.intp)
+        self.starts: Indices = np.cumsum(self.lengths + GAP) - self.lengths
+        self.sounds = np.concatenate([part for trace in traces for part in (self._GAP_SOUNDS, trace.sounds)])
         self.gaps = (self.starts[:, None] - np.arange(1, GAP + 1)).ravel()
-        edge = np.full(GAP, FULL, np.uint8)
-        self.edges = np.concatenate([edge, *(part for trace in traces for part in (trace.word_edges, edge))])
-        costs = (self.edges[: 1 - GAP].astype(np.float32) - FULL) * EDGE_COST
+        edges = [part for trace in traces for part in (self._GAP_EDGES, trace.word_edges)]
+        costs = (np.concatenate([*edges, self._GAP_EDGES[:1]]).astype(np.float32) - FULL) * EDGE_COST
         self.enter, self.leave = costs[:-1], costs[1:]
 
     def similarities(self, template: Bytes) -> Floats:
-        table: Floats = template.astype(np.float32) @ self.sounds
+        table: Floats = template.astype(np.float32) @ self.sounds.astype(np.float32).T
         table[:, self.gaps] = NEVER
         return table
 
@@ -74,24 +74,31 @@ def fits(template: Bytes, tape: Tape) -> Floats:
     return tape.best(_warp(template, tape)[-1] + tape.leave) / np.float32(PERFECT * len(template))
 
 
-def segment_fits(sounds: Bytes, segments: Indices, tape: Tape, edges: bool = True) -> Floats:
-    """`fits` for many (start, end) stretches of `sounds`. Stretches with one start share their work.
-
-    Without `edges` they may lie anywhere, and not only between word edges.
-    """
+def segment_fits(sounds: Bytes, segments: Indices, tape: Tape) -> Floats:
+    """`fits` for many (start, end) stretches of `sounds`. Stretches with one start share their work."""
     table = tape.similarities(sounds)
     result = np.empty((len(segments), len(tape.starts)), np.float32)
-    for start in np.unique(segments[:, 0]):
-        totals, row = table[start] + (tape.enter if edges else 0), start + 1
-        (which,) = np.nonzero(segments[:, 0] == start)
-        for index in which[np.argsort(segments[which, 1])]:
-            while row < segments[index, 1]:
-                totals = _arrive(totals)
-                totals += table[row]
-                row += 1
-            result[index] = tape.best(totals + tape.leave if edges else totals)
+    begun = -1
+    for (start, end), index in sorted(zip(segments.tolist(), range(len(segments)), strict=True)):
+        if start != begun:
+            totals, row, begun = table[start] + tape.enter, start + 1, start
+        while row < end:
+            totals = _arrive(totals)
+            totals += table[row]
+            row += 1
+        result[index] = tape.best(totals + tape.leave)
     result /= PERFECT * np.diff(segments).astype(np.float32)
     return result
+
+
+def window_fits(sounds: Bytes, starts: Indices, length: int, tape: Tape) -> Floats:
+    """`fits` for stretches of one length, which may lie anywhere, and not only between word edges."""
+    table = tape.similarities(sounds)
+    totals = table[starts]
+    for step in range(1, length):
+        totals = _arrive(totals)
+        totals += table[starts + step]
+    return tape.best(totals) / np.float32(PERFECT * length)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,14 +116,13 @@ class Alignment:
 def align(template: Bytes, tape: Tape) -> Alignment:
     table = _warp(template, tape)
     last = table[-1] + tape.leave
-    at = np.array(
-        [start + last[start : start + len(t)].argmax() for start, t in zip(tape.starts, tape.traces, strict=True)]
-    )
-    best = last[at] / np.float32(PERFECT * len(template))
+    totals = tape.best(last)
+    (peaks,) = np.nonzero(last == np.repeat(totals, tape.lengths + GAP))
+    at = peaks[np.searchsorted(peaks, tape.starts)]
     steps = np.empty((len(at), len(template)), np.intp)
     moves, costs = np.array([1, 0, 2]), np.array([0, WARP_COST, WARP_COST], np.float32)
     for row in range(len(template) - 1, 0, -1):
         steps[:, row] = at
         at = at - moves[(table[row - 1][at[:, None] - moves] - costs).argmax(axis=1)]
     steps[:, 0] = at
-    return Alignment(best, steps - tape.starts[:, None])
+    return Alignment(totals / np.float32(PERFECT * len(template)), steps - tape.starts[:, None])

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cell.hearing.features import Floats
-from cell.hearing.phonemes import INDEX, PHONEMES, SILENCE, VOWELS
+from cell.hearing.phonemes import PHONEMES, SILENCE, VOWELS
 from cell.hearing.utterance import Utterance
 
 Bytes = NDArray[np.uint8]
 
 FULL = 255
-FRAMES_PER_STEP = 2
+IS_VOWEL = np.array([phoneme in VOWELS for phoneme in PHONEMES])
+LONGEST_STEP_FRAMES = 2
 PAUSE_STEPS = 3  # kept on each side of speech; the rest of a pause says nothing
 SOFTNESS = 0.4
 DEPTH_NATS = 6.5  # a phoneme less likely than this is not a runner-up
@@ -23,7 +24,7 @@ DEPTH_NATS = 6.5  # a phoneme less likely than this is not a runner-up
 class Code:
     """How probabilities are softened before each step is scaled to one length, and roughly how they come back."""
 
-    soften: Callable[[Floats], NDArray[np.floating]]
+    soften: Callable[[NDArray[np.floating]], NDArray[np.floating]]
     sharpen: Callable[[Floats], NDArray[np.floating]]
 
     def posteriors(self, sounds: Bytes) -> Floats:
@@ -42,7 +43,7 @@ LOGGED = Code(
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """An utterance in steps of 20 ms, with long pauses cut short."""
+    """An utterance in steps of one or two frames, with long pauses cut short."""
 
     sounds: Bytes  # steps x 40: softened phoneme probabilities, as vectors of length FULL
     word_edges: Bytes  # how likely it is, out of FULL, that a word starts or ends just before each step
@@ -54,7 +55,7 @@ class Trace:
         return len(self.sounds)
 
     @classmethod
-    def of(cls, utterance: Utterance, frames_per_step: int = FRAMES_PER_STEP, code: Code = POWERED) -> "Trace":
+    def of(cls, utterance: Utterance, frames_per_step: int, code: Code) -> "Trace":
         frames = np.arange(0, len(utterance.posteriors), frames_per_step, dtype=np.int32)
         sounds = unit_rows(code.soften(np.add.reduceat(utterance.posteriors, frames) / frames_per_step))
         # The network spreads one edge over a few frames, so the probabilities around it add up.
@@ -72,7 +73,7 @@ class Trace:
 
     def frame_span(self, start: int, end: int) -> tuple[int, int]:
         """A span of steps, in 10 ms frames."""
-        step = int(np.diff(self.frames).min(initial=FRAMES_PER_STEP))
+        step = int(np.diff(self.frames).min(initial=LONGEST_STEP_FRAMES))
         return int(self.frames[start]), min(int(self.frames[end - 1]) + step, int(self.bounds[-1]))
 
     def phonemes(self, first_frame: int, end_frame: int) -> tuple[str, ...]:
@@ -87,4 +88,4 @@ def unit_rows(rows: NDArray[np.floating]) -> Bytes:
 
 
 def vowel_steps(sounds: Bytes) -> int:
-    return int(np.isin(sounds.argmax(axis=1), [INDEX[vowel] for vowel in VOWELS]).sum())
+    return int(IS_VOWEL[sounds.argmax(axis=1)].sum())

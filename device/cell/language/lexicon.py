@@ -1,5 +1,6 @@
 """The words known at one moment, and the answers that they give. It never changes, so threads may share it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -70,7 +71,7 @@ def _trust(item: LexicalItem) -> float:
 
 def _weight(hearing: Hearing) -> float:
     """Of two words that fit as well, the longer is less likely to be chance, or part of the other."""
-    return (hearing.margin - QUESTION_MARGIN) * (hearing.end - hearing.start) ** 0.5
+    return (hearing.margin - QUESTION_MARGIN) * math.sqrt(hearing.end - hearing.start)
 
 
 def _clash(one: Hearing, other: Hearing) -> bool:

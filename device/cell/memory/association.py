@@ -83,8 +83,11 @@ def associate(
         surface = mutual_information(heard, seen) * len(fits)
         row, column = _peak(surface)
         radii = float(LEAST_FITS[row]), float(VISUAL_RADII[column])
-        tries.append(Association(channel, float(surface[row, column]), *radii, heard[row], seen[column], surface))
-        centre = spread_out(np.setdiff1d(np.flatnonzero(heard[row] > 0.5), barred), MOST_HEARINGS)
+        rows = heard[row].copy(), seen[column].copy()  # a view would keep its whole table in memory
+        tries.append(Association(channel, float(surface[row, column]), *radii, *rows, surface))
+        hearings = heard[row] > 0.5
+        hearings[barred] = False
+        centre = spread_out(np.flatnonzero(hearings), MOST_HEARINGS)
         if len(centre) < 2:
             break
     return max(tries, key=lambda each: each.nats)
@@ -94,7 +97,8 @@ def _peak(surface: Floats) -> tuple[int, int]:
     """The middle of the highest plateau: the radii with most room on either side."""
     rows, columns = np.nonzero(surface >= surface.max() * 0.995)
     row = rows[len(rows) // 2]
-    return int(row), int(np.median(columns[rows == row]))
+    columns = columns[rows == row]
+    return int(row), int(columns[(len(columns) - 1) // 2])
 
 
 def _distance_to_most(evidence: Evidence, channel: Channel, centre: Indices) -> Floats:

@@ -74,7 +74,7 @@ def grow(seed: AVPrototype, claims: Claims, evidence: Evidence, barred: Indices 
     """None if the prototype says too little about what was in view. `barred` events are not of this word."""
     origin = evidence.index(seed.serial)
     unlike = {
-        each: np.union1d(barred, np.flatnonzero(evidence.distances(each, origin) > KIN_DISTANCE)) for each in CHANNELS
+        each: np.append(barred, np.flatnonzero(evidence.distances(each, origin) > KIN_DISTANCE)) for each in CHANNELS
     }
 
     def tied(centre: Indices) -> Association:
@@ -88,7 +88,7 @@ def grow(seed: AVPrototype, claims: Claims, evidence: Evidence, barred: Indices 
     for turn in range(ROUNDS):
         if len(found.instances) < 2 or found.strength < needed:
             return None
-        if not (form := reshape(template, fits, found, evidence, claims, last=turn == ROUNDS - 1)):
+        if not (form := reshape(template, fits, found, evidence, claims, final=turn == ROUNDS - 1)):
             return None
         settled = turn > 0 and abs(len(form.template) - len(template)) <= 1
         template, fits = form.template, evidence.fits(form.template)

@@ -24,6 +24,8 @@ SECOND_NAME_SHARE = 0.3
 SECOND_NAME_PRECISION = 0.8
 MOST_TOGETHER = 0.25
 NEARLY_HEARD = 0.04  # of fit
+PROVEN_NAMES = 3
+EXPECTED_STRENGTH = 0.75  # chance candidates get this far only on three hearings
 
 
 @dataclass(eq=False)
@@ -96,6 +98,12 @@ def _own_doubt(found: Association) -> Doubt | None:
     return "no contrast" if enough and 3 * found.seen.sum() > len(found.seen) else "too few"
 
 
+def _expected(found: Association, names: Sequence[Verdict]) -> bool:
+    """Once a teacher has named several things, the next thing probably gets a name too, and less proof will do."""
+    proven = sum(each.association.strength >= 1 for each in names)
+    return proven >= PROVEN_NAMES and len(found.instances) > LEAST_HEARINGS and found.strength >= EXPECTED_STRENGTH
+
+
 def _judge(reading: Reading, standing: Sequence[Verdict], evidence: Evidence, notes: Mapping[int, Note]) -> Verdict:
     candidate, note = reading.candidate, pooled(notes, (each.id for each in reading.prototypes))
     found, since = candidate.association, evidence.index(note.forgotten_after + 1)
@@ -112,6 +120,8 @@ def _judge(reading: Reading, standing: Sequence[Verdict], evidence: Evidence, no
                 verdict.doubt = verdict.doubt or "said of others"
             elif _outdone(verdict, verdict.first_name, standing):
                 verdict.doubt = verdict.doubt or "outdone"
+    if verdict.doubt == "too few" and not verdict.first_name and _expected(found, names):
+        verdict.doubt = None
     if since and (verdict.doubt or not afresh):
         verdict.doubt, verdict.association = "forgotten", candidate.association
     elif note.praise < 0 and verdict.confidence < LEAST_CONFIDENCE:

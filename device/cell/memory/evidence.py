@@ -11,6 +11,7 @@ from cell.hearing.trace import Bytes
 from cell.memory.av_event import AVEvent
 from cell.sight.view_set import CHANNELS, Channel
 
+REEL_EVENTS = 96  # a tape this long is warped within the processor's cache
 LEVELS_PER_UNIT = 64  # visual distances are kept as bytes; past 4 they are all just "different"
 
 
@@ -31,7 +32,7 @@ class Evidence:
         self.events: list[AVEvent] = []
         self.serials: Indices = np.zeros(0, np.intp)
         self._levels = np.zeros((len(CHANNELS), 0, 0), np.uint8)
-        self._tapes: dict[int, Tape] = {}
+        self._reels: dict[int, Tape] = {}  # by the index of the first event
         self._fits: dict[bytes, _Fits] = {}
         self._old_fits: dict[bytes, _Fits] = {}
 
@@ -47,37 +48,43 @@ class Evidence:
             table[count, :count] = table[:count, count] = levels[channel]
         self.events.append(event)
         self.serials = np.append(self.serials, event.serial)
-        self._tapes.clear()
+        self._reels.clear()
 
     def keep(self, indices: Indices) -> None:
         self.events = [self.events[index] for index in indices]
         self.serials = self.serials[indices]
-        self._levels = self._levels[:, indices][:, :, indices]
-        self._tapes.clear()
+        self._levels = self._levels.take(indices, axis=1).take(indices, axis=2)
+        self._reels.clear()
 
     def index(self, serial: int) -> int:
         return int(np.searchsorted(self.serials, serial))
 
     def distances(self, channel: Channel, indices: Indices | int) -> Floats:
         """From each of `indices` to every event."""
-        return self._levels[CHANNELS.index(channel), indices, : len(self)] / np.float32(LEVELS_PER_UNIT)
+        levels = self._levels[CHANNELS.index(channel), indices, : len(self)]
+        return np.asarray(levels / np.float32(LEVELS_PER_UNIT), np.float32)
 
     def tape(self, indices: Collection[int] | Indices) -> Tape:
         return Tape([self.events[index].trace for index in indices])
+
+    def _reel(self, first: int) -> Tape:
+        if first not in self._reels:
+            self._reels[first] = self.tape(range(first, min(first + REEL_EVENTS, len(self))))
+        return self._reels[first]
 
     def fits(self, template: Bytes) -> Floats:
         """The template's best fit in each event. A template meets each event only once."""
         key = template.tobytes()
         known = self._fits[key] = self._fits.get(key) or self._old_fits.get(key) or _Fits()
-        values = known.values[np.isin(known.serials, self.serials, assume_unique=True)]
-        if len(values) < len(self):
-            if len(values) not in self._tapes:
-                self._tapes[len(values)] = self.tape(range(len(values), len(self)))
-            values = np.concatenate([values, fits(template, self._tapes[len(values)])])
+        values = known.values
+        if known.serials is not self.serials:
+            values = values[np.isin(known.serials, self.serials, assume_unique=True)]
+            unmet = range(len(values), len(self), REEL_EVENTS)
+            values = np.concatenate([values, *(fits(template, self._reel(first)) for first in unmet)])
         known.serials, known.values = self.serials, values
         return values.copy()
 
     def release(self) -> None:
         """Drop what was worked out for templates that have not been asked about since the last call."""
         self._old_fits, self._fits = self._fits, {}
-        self._tapes.clear()
+        self._reels.clear()

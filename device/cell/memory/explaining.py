@@ -11,11 +11,10 @@ from cell.memory.association import LEAST_HEARINGS, LEAST_PRECISION
 from cell.memory.av_event import AVPrototype
 from cell.memory.candidate import Candidate, grow, overlap
 from cell.memory.evidence import Evidence
-from cell.memory.recurrence import SHORTEST_STEPS
+from cell.memory.recurrence import SHORTEST_STEPS, SYLLABLE_STEPS
 from cell.memory.word_form import Claims, Span
 
 PATIENCE = 40  # prototypes in a row that come to nothing, after which the less promising are left for now
-SYLLABLE_STEPS = 5
 NO_EDGE, SURE_EDGE = 0.3, 0.5  # chances of a word edge
 LEAST_WHOLENESS = -2.0  # a likely fragment explains nothing
 WELL_EXPLAINED = 0.12  # a hearing that fits this much worse than the word's usual one may be of another word

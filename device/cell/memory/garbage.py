@@ -10,7 +10,8 @@ PERIOD_EVENTS = 400
 MOST_EVENTS = 900
 FEWEST_SPARE_EVENTS = 400  # besides those that words stand on, however many words there are
 SPARE_PROTOTYPES = 120
-EVENTS_PER_WORD = 12
+WORDS_EVENTS = 1000  # shared out among the words
+FEWEST_PER_WORD, MOST_PER_WORD = 5, 12  # five hearings keep a word well above the threshold
 SEEDS_PER_WORD = 3
 
 
@@ -23,11 +24,12 @@ def garbage(ltm: LongTermMemory, verdicts: Sequence[Verdict], prototypes_in_use:
     evidence = ltm.evidence
     words = [each for each in verdicts if each.stands]
     kept, explained, serials = set(ltm.notes) | prototypes_in_use, set(), set()
+    share = min(MOST_PER_WORD, max(FEWEST_PER_WORD, WORDS_EVENTS // max(1, len(words))))
     for word in words:
         best = sorted(word.prototypes, key=lambda each: -each.promise)[:SEEDS_PER_WORD]
         kept |= {each.id for each in (word.candidate.seed, word.prototypes[0], *best)}
         explained |= {each.id for each in word.prototypes}
-        serials |= set(evidence.serials[spread_out(word.association.instances, EVENTS_PER_WORD)].tolist())
+        serials |= set(evidence.serials[spread_out(word.association.instances, share)].tolist())
     serials |= {ltm.prototypes[each].serial for each in kept if each in ltm.prototypes}
     spare = [serial for serial in evidence.serials.tolist() if serial not in serials]
     events = set(spare[: -max(FEWEST_SPARE_EVENTS, MOST_EVENTS - len(serials))])

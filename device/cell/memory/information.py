@@ -10,7 +10,9 @@ Numbers = NDArray[np.floating]
 
 def within(margins: Numbers, softness: float) -> Floats:
     """Eq. 4 with a soft rim, so that a radius earns nothing by squeezing between near neighbours."""
-    return np.asarray(np.minimum(np.maximum(0.5 + margins / np.float32(2 * softness), 0), 1), np.float32)
+    shares = np.asarray(margins, np.float32) * np.float32(0.5 / softness)
+    shares += np.float32(0.5)
+    return shares.clip(0, 1, out=shares)
 
 
 def information_of_counts(
@@ -29,5 +31,5 @@ def information_of_counts(
 
 def mutual_information(heard: Floats, seen: Floats, smoothing: float = 1e-3) -> Floats:
     """For each row of `heard` (... x observations) with each row of `seen`."""
-    both = heard.astype(np.float64) @ seen.T
+    both = (heard @ seen.T).astype(np.float64)
     return information_of_counts(both, heard.sum(axis=-1, keepdims=True), seen.sum(axis=-1), heard.shape[-1], smoothing)

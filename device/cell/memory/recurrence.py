@@ -2,23 +2,25 @@
 
 import numpy as np
 
-from cell.hearing.phonemes import INDEX, SILENCE, VOWELS
+from cell.hearing.phonemes import SILENCE
 from cell.hearing.spotting import Indices, segment_fits
-from cell.hearing.trace import FULL, Trace
+from cell.hearing.trace import FULL, IS_VOWEL, Trace
 from cell.memory.association import spread_out
 from cell.memory.evidence import Evidence
 from cell.memory.information import mutual_information, within
 from cell.sight.view_set import CHANNELS
 
 SHORTEST_STEPS, LONGEST_STEPS = 7, 50  # 0.14 to 1 s
-PHONEMES_PER_CUT = 2.5
+SYLLABLE_STEPS = 5  # a quick one
+PHONEMES_PER_CUT = 2.5  # more cuts than any language has words, so that few true edges are missed
 MOST_CUTS = 24
+LONG_PAUSE_FRAMES = 15  # longer than the silence inside a stop
 ALIKE = 16  # events that look most like this one, on each channel
-OTHERS = 32
+OTHERS = 32  # and those that are set against them, so that an event costs the same in any memory
 FEWEST_EVENTS = 10
 LEAST_FITS = np.linspace(0.55, 0.9, 8, dtype=np.float32)
 NEIGHBOURS = np.array([2, 4, 8, ALIKE])
-LEAST_PROMISE_NATS = 3.0
+LEAST_PROMISE_NATS = 3.0  # low: a prototype costs little, and consolidation is the judge
 EDGE_NATS = 1.0  # of two stretches that say as much, the one that sounds like a whole word goes on
 
 
@@ -30,14 +32,15 @@ def word_like_segments(trace: Trace) -> Indices:
         np.argsort(-edges.astype(int), kind="stable")[: min(MOST_CUTS, 2 + int(len(steps) / PHONEMES_PER_CUT))]
     )
     first, last = (cuts[side] for side in np.triu_indices(len(cuts), 1))
-    vowels = np.cumsum(np.r_[0, np.isin(trace.decoded, [INDEX[vowel] for vowel in VOWELS])])
+    vowels = np.cumsum(np.r_[0, IS_VOWEL[trace.decoded]])
     pause = trace.decoded == SILENCE
-    long_pauses = np.cumsum(np.r_[0, pause & (np.diff(trace.bounds) > 15)])
+    long_pauses = np.cumsum(np.r_[0, pause & (np.diff(trace.bounds) > LONG_PAUSE_FRAMES)])
     length = steps[last] - steps[first]
     legal = (
         (vowels[last] > vowels[first]) & (long_pauses[last] == long_pauses[first]) & ~pause[first] & ~pause[last - 1]
     )
-    return np.column_stack([steps[first], steps[last]])[legal & (length >= SHORTEST_STEPS) & (length <= LONGEST_STEPS)]
+    legal &= (length >= SHORTEST_STEPS) & (length <= LONGEST_STEPS)
+    return np.column_stack([steps[first[legal]], steps[last[legal]]])
 
 
 def recurring(evidence: Evidence, index: int) -> list[tuple[int, int, float]]:
@@ -57,7 +60,7 @@ def recurring(evidence: Evidence, index: int) -> list[tuple[int, int, float]]:
     fits[:, 0] = 1
     heard = within(fits[:, None] - LEAST_FITS[:, None], 0.04)
     edges = np.append(trace.word_edges, FULL)[segments].sum(axis=1) / FULL
-    found = {}
+    found: dict[tuple[int, int], float] = {}
     for order in nearest:
         seen = np.pad([np.isin(sample, order[:count]) for count in NEIGHBOURS], ((0, 0), (1, imagined))).astype(
             np.float32
