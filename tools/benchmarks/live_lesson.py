@@ -32,6 +32,7 @@ from cell.hearing.features import Floats
 from cell.hearing.phonemes import HOP, SAMPLE_RATE
 from cell.robot.robot import Robot
 from cell.robot.status import Mode
+from cell.robot.thrift import be_thrifty
 from cell.robot.watcher import TOUR_DEG
 from cell.sight.figure import Picture
 from tools.benchmarks.hearing import CELL
@@ -103,6 +104,7 @@ def delay_s(question: Floats, picked_up: Floats) -> float:
 
 
 def live(folder: Path, memory: Path, recording: Path, truth: Any) -> None:
+    be_thrifty()  # as `cell run` does
     clock, settings = RealClock(), Settings()
     turntable = SimulatedTurntable(clock, TurntableSettings("sim", speed_deg_s=240))
     album, delays_s, right = Album(turntable), [], 0

@@ -34,6 +34,7 @@ from cell.robot.classroom import WAKING_S, Classroom
 from cell.robot.exam import CAMERA, stopped_by_ctrl_c
 from cell.robot.robot import Robot
 from cell.robot.status import Mode
+from cell.robot.thrift import be_thrifty
 
 EVENTS = 20_000
 READINGS = 10
@@ -164,6 +165,7 @@ def life(classroom: Classroom) -> Iterator[Counter[str]]:
 
 def measure(events: int = EVENTS) -> Iterator[Reading]:
     """A reading at each tenth of the way. An error in any of the robot's threads is raised."""
+    be_thrifty()  # as `cell run` does
     clock, tenths = FastClock(), 0
     simulator = Simulator(replace(SIMULATED, camera=CAMERA), clock)
     with ExitStack() as stack:

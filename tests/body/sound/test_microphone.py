@@ -1,4 +1,5 @@
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -68,10 +69,25 @@ def test_an_overflow_is_a_gap_and_the_time_is_found_again(monkeypatch, clock, an
 
 def test_a_stalled_reader_neither_blocks_the_callback_nor_fills_the_memory(monkeypatch, clock):
     card, microphone = FakeSoundCard(monkeypatch), opened(clock)
-    give(card, clock, 510)
-    assert len(drain(microphone)) == 500
+    give(card, clock, 260)
+    assert len(drain(microphone)) == 250
     give(card, clock, 2)
     assert [block.gap for block in drain(microphone)] == [True, False]
+
+
+def test_a_missing_microphone_is_sought_ever_less_often_until_a_card_is_plugged_in(monkeypatch, clock, tmp_path):
+    monkeypatch.setattr(driver, "CARDS", tmp_path)
+    card = FakeSoundCard(monkeypatch)
+    card.plugged = False
+    monkeypatch.setattr(driver, "Stream", tries := Mock(wraps=driver.Stream))
+    microphone = opened(clock)
+    for _ in range(3600):
+        microphone.read(1)
+    assert 100 < tries.call_count < 150 and not card.streams
+    card.plugged = True
+    (tmp_path / "pcmC1D0c").touch()
+    microphone.read(0)
+    assert card.streams
 
 
 def test_it_comes_back_when_plugged_in_again_under_another_card_number(monkeypatch, clock):

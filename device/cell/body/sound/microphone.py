@@ -3,6 +3,7 @@
 import queue
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import soxr
@@ -15,7 +16,11 @@ from cell.hearing.phonemes import SAMPLE_RATE
 
 QUEUE_S = 10.0  # how far the reader may fall behind before sound is dropped
 WATCHDOG_S = 2.0  # a lost device raises nothing: its callbacks just cease
-RETRY_S = 1.0
+# Each start of PortAudio leaks 12 kB, which at one try a second is 1 GB a day. So the wait for the next try is a share
+# of the time since there was sound, or since a sound card came or went.
+RETRY_SHARE = 0.05
+RETRY_S, LONGEST_RETRY_S = 1.0, 600.0
+CARDS = Path("/dev/snd")  # on Linux
 LOST_S = 1.0  # a block later than this means that sound was lost unannounced
 CATCH_UP = 0.02  # of a block's length; far more than a sound card's clock drifts
 MUTE_S = 3.0  # a live microphone always hears some noise
@@ -26,7 +31,7 @@ class _Capture:
     """One opening of the device: blocks go in at the callback, and come out timed, as 16 kHz mono."""
 
     def __init__(self, form: Format, clock: Clock, gap: bool) -> None:
-        self.waiting: queue.Queue[tuple[bytes, float, bool]] = queue.Queue(round(QUEUE_S / BLOCK_S))
+        self.waiting: queue.Queue[tuple[bytes, float, bool]] = queue.Queue(round(QUEUE_S / BLOCK_S["input"]))
         self.arrived_s = self.opened_s = clock.now()
         self._form, self._clock, self._gap = form, clock, gap
         self._next_s = np.inf
@@ -72,6 +77,7 @@ class PyAudioMicrophone(Driver):
         self._heard = False  # anything but zeros, since it was opened
         self._gap_owed = False
         self._gap_s = -np.inf
+        self._cards, self._hopeful_s = set(CARDS.glob("*")), clock.now()
         self._open()
 
     def _open(self) -> None:
@@ -84,10 +90,16 @@ class PyAudioMicrophone(Driver):
                 self._stream = Stream("input", self._settings.device, callback_for)
                 self._well = Health(True, f"listening ({self._stream.format})")
                 self._heard = self._gap_owed = False
-        self._retry_s = self._clock.now() + RETRY_S
+        self._tried_s = self._clock.now()
+
+    def _retry_is_due(self) -> bool:
+        now_s, cards = self._clock.now(), set(CARDS.glob("*"))
+        if cards != self._cards:
+            self._cards, self._hopeful_s = cards, now_s
+        return now_s >= self._tried_s + min(max(RETRY_SHARE * (now_s - self._hopeful_s), RETRY_S), LONGEST_RETRY_S)
 
     def read(self, timeout_s: float) -> SoundBlock | None:
-        if self._stream is None and self._clock.now() >= self._retry_s:
+        if self._stream is None and self._retry_is_due():
             self._open()
         if self._stream is None:
             self._clock.sleep(timeout_s)
@@ -106,6 +118,7 @@ class PyAudioMicrophone(Driver):
             self._gap_owed |= gap
             return None
         gap, self._gap_owed = gap or self._gap_owed, False
+        self._hopeful_s = block.start_s
         self._judge(block, gap)
         return SoundBlock(block.samples, block.start_s, gap)
 

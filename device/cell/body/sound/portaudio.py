@@ -18,7 +18,8 @@ Callback = Callable[[bytes | None, int, Any, int], tuple[bytes | None, int]]
 # PortAudio's values, so that a callback needs no import.
 CONTINUE, INPUT_OVERFLOW = 0, 2
 FULL_SCALE = 32768  # 16-bit samples are the one format that every device has
-BLOCK_S = 0.02
+# Waking for each block is most of the cost of listening, but a longer one delays the answer.
+BLOCK_S = {"input": 0.04, "output": 0.02}
 RATES_HZ = (SAMPLE_RATE, 48_000, 44_100)
 NOUNS = {"input": "microphone", "output": "loudspeaker"}
 
@@ -121,7 +122,7 @@ class Stream:
                         format=self._audio.get_format_from_width(2),
                         rate=rate_hz,
                         channels=channels,
-                        frames_per_buffer=round(rate_hz * BLOCK_S),
+                        frames_per_buffer=round(rate_hz * BLOCK_S[direction]),
                         stream_callback=callback_for(offer),
                         **{direction: True, f"{direction}_device_index": device["index"]},
                     )
