@@ -67,6 +67,16 @@ def test_pictures_with_no_object_are_left_out(vision):
     assert len(vision.see([EMPTY, scene(silhouette("bar")), EMPTY]).shape) == 1
 
 
+@either_vision
+def test_a_view_is_the_same_whatever_is_seen_with_it(vision):
+    backdrops = [MAT, (50, 150, 70), (20, 20, 20), (240, 240, 236)]
+    pictures = [scene(silhouette(name), RED, each, shadow=0.3) for name, each in zip(OUTLINES, backdrops, strict=True)]
+    pictures += [cv2.resize(pictures[0], (1600, 1200)), np.zeros((3, 3, 3), np.uint8), pictures[1][::2, ::2]]
+    together, alone = vision.see(pictures), vision.join([it for each in pictures if (it := vision.see([each]))])
+    assert len(together.shape) == 6
+    assert all(np.array_equal(together[channel], alone[channel]) for channel in CHANNELS)
+
+
 def test_a_long_sweep_is_thinned_evenly():
     views = random_sets(DEFAULT_VISION, [1] * 100)
     joined = DEFAULT_VISION.join(views)

@@ -21,7 +21,7 @@ VIEWS = 15  # stored for each event; three are drawn, and each stands for five, 
 DRAWN_VIEWS = 3
 LEAST_DISTANCE = 1.05  # between toys, so that sight can tell them apart
 MOST_WAVERING = 0.6  # between two views of one toy; a spindly one falls apart differently each time
-LEXICON_EVERY = 400  # events
+LEXICON_EVERY = 2000  # events
 ONSETS = ("b", "d", "g", "k", "p", "t", "f", "s", "sh", "z", "m", "n", "l", "r", "ch", "j", "w")
 VOWELS = ("ee", "oo", "ah", "oy", "ay", "oh")
 

@@ -15,6 +15,8 @@ SHARP_STEP = 0.11  # across three pixels; a penumbra is gentler, an object's edg
 MIN_SHADE_PX = 30  # less is not worth sorting out
 MIN_OPEN_RIM = 0.3  # share of a patch's rim that must fade into the backdrop for it to be shade
 
+_MIDDLE = np.full(4, float(MIDDLE))  # as OpenCV takes a scalar
+
 
 def _shade(lightness: MatLike, ground: Mask, possible: Mask, pale: Mask) -> Mask | None:
     """Which of the possible pixels, that have the backdrop's chroma, are its shadows or glare and no grey object."""
@@ -47,7 +49,7 @@ def _shade(lightness: MatLike, ground: Mask, possible: Mask, pale: Mask) -> Mask
 def _sorted_by(tone: Tone, logarithm: MatLike) -> tuple[MatLike, Mask, Mask, Mask]:
     """Lightness; then the pixels that are the tone, that might be its shade or glare, and that might be pale shade."""
     lightness, saturation, hue = cv2.split(cv2.transform(logarithm, tone.whitening))
-    stray = cv2.max(*(cv2.absdiff(plane, (MIDDLE,) * 4) for plane in (saturation, hue)))  # type: ignore[call-overload]
+    stray = cv2.max(cv2.absdiff(saturation, _MIDDLE), cv2.absdiff(hue, _MIDDLE))
     same_chroma = at_most(stray, REACH)
     darkest, lightest = tone.darkest, tone.lightest
     return (

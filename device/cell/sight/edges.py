@@ -9,7 +9,7 @@ from cell.sight.morphology import Mask, around, at_most, grown, shrunk
 FRINGE_PX = 4  # how far blur and JPEG spread an object's colour
 FRINGE_SHARE = 0.35  # of the local contrast: the true edge is half-way up, but a rim is often shaded
 CLEAR_CONTRAST = 42  # levels from the backdrop at which a pixel is no fringe, whatever lies beside it
-FAINT_EDGE = 3  # levels by which a pixel differs from its surroundings, at the least
+FAINT_EDGE, FAINT_EDGE_SHARE = 2, 1 / 64  # a pixel differs from its surroundings by more: levels, and of the backdrop
 NOISE_FACTOR = 5  # times the mean roughness of the picture's roughest side
 MIN_STRAY_EDGE = 0.02  # of the mask's area; with fewer edges outside it, colour has found everything
 MIN_SEEN_SHARE = 0.5  # of what runs out of the picture, as the table's own edges and texture do
@@ -45,7 +45,7 @@ def add_camouflaged(picture: Picture, mask: Mask) -> Mask:
     noise = max(
         cv2.mean(side)[0] for side in (roughness[2:6], roughness[-6:-2], roughness[:, 2:6], roughness[:, -6:-2])
     )
-    edges = ~at_most(roughness, int(max(FAINT_EDGE, NOISE_FACTOR * noise)))
+    edges = ~at_most(roughness, int(max(FAINT_EDGE, FAINT_EDGE_SHARE * cv2.mean(grey[2:6])[0], NOISE_FACTOR * noise)))
     if cv2.countNonZero(edges & ~grown(mask, 5)) <= MIN_STRAY_EDGE * cv2.countNonZero(mask):
         return mask
     walls = grown(edges | mask, 2)
