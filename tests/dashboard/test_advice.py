@@ -34,5 +34,7 @@ def test_advice_follows_the_counts(learner):
     seldom = replace(nearly, counts=Counts(3, 1, 8, 9))
     assert evidence(seldom) == "I heard it 3 times with this shape, and once with other things."
     assert "say it more often" in advice(seldom)
+    assert "other things too" in advice(replace(seldom, doubt="said of others"))
+    assert "already have names" in advice(replace(nearly, doubt="said of others"))
     assert "Show me something else" in advice(replace(nearly, doubt="no contrast", counts=Counts(5, 0, 0, 1)))
     assert "Say it slowly" in advice(replace(nearly, doubt="no contrast", counts=Counts(5, 0, 0, 20)))

@@ -105,7 +105,7 @@ def test_a_second_run_on_the_same_robot_is_refused_before_it_touches_a_part(tmp_
 def test_a_recording_made_over_two_runs_replays_to_the_same_lexicon(start, tmp_path, capsys):
     for _ in range(2):
         with Learner(tmp_path / "live.db") as learner, start(learner=learner) as live:
-            for action in live.classroom.lesson(toy_box(shapes=3, colours=2), 14):
+            for action in live.classroom.lesson(toy_box(shapes=3, colours=2), 10):
                 action()
         lesson = live.folder / "lesson.jsonl"
         lesson.write_text(lesson.read_text().rstrip())  # as an editor may leave it

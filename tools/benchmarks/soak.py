@@ -7,6 +7,7 @@ the robot is quizzed and corrected, and the dashboard's news is read. It needs L
 """
 
 import argparse
+import re
 import resource
 import time
 from collections import Counter
@@ -46,6 +47,7 @@ FAULT_S = 4.0  # long enough for the robot to complain
 # most of the benchmark's own time goes on the loop.
 CONSOLIDATION_S = 60.0
 MB = 1e6
+TROUBLE = re.compile(r"Trouble with the (\w+)")
 
 Fault = Callable[[], AbstractContextManager[object]]
 
@@ -55,6 +57,7 @@ class Reading:
     events: int
     sentences: int
     faults: int
+    troubles: frozenset[str]  # the parts that the robot has reported ill
     words: int
     resident_mb: float
     threads: int
@@ -119,12 +122,13 @@ def faults(simulator: Simulator) -> list[Fault]:
     return [*unplugged, stale_frames, partial(overflow, simulator), full_disk]
 
 
-def reading(learner: Learner, memory: Path, counts: Counter[str]) -> Reading:
+def reading(learner: Learner, memory: Path, counts: Counter[str], troubles: set[str]) -> Reading:
     process, children = Path("/proc/self"), resource.getrusage(resource.RUSAGE_CHILDREN)
     return Reading(
         learner.event_count,
         counts["sentences"],
         counts["faults"],
+        frozenset(troubles),
         len(learner.known().items),
         int((process / "statm").read_text().split()[1]) * resource.getpagesize() / MB,
         len(list((process / "task").iterdir())),
@@ -166,18 +170,18 @@ def life(classroom: Classroom) -> Iterator[Counter[str]]:
 def measure(events: int = EVENTS) -> Iterator[Reading]:
     """A reading at each tenth of the way. An error in any of the robot's threads is raised."""
     be_thrifty()  # as `cell run` does
-    clock, tenths = FastClock(), 0
+    clock, tenths, troubles = FastClock(), 0, set[str]()
     simulator = Simulator(replace(SIMULATED, camera=CAMERA), clock)
     with ExitStack() as stack:
         memory = Path(stack.enter_context(TemporaryDirectory())) / "memory.db"
         teacher = RecordedTeacher(Path(stack.enter_context(TemporaryDirectory())))
         learner = stack.enter_context(SlowLearner(memory, clock))
-        robot = Robot(simulator.body, learner, parrot=False)
+        robot = Robot(simulator.body, learner, parrot=False, report=lambda note: troubles.update(TROUBLE.findall(note)))
         stack.enter_context(stopped_by_ctrl_c(robot))
         for counts in life(Classroom(stack.enter_context(robot), simulator, teacher)):
             before, tenths = tenths, learner.event_count * READINGS // events
             if tenths > before:
-                yield reading(learner, memory, counts)
+                yield reading(learner, memory, counts, troubles)
             if tenths >= READINGS or robot.crew.stopping.is_set():
                 return
 
@@ -185,8 +189,11 @@ def measure(events: int = EVENTS) -> Iterator[Reading]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--events", type=int, default=EVENTS)
+    troubles: frozenset[str] = frozenset()
     for each in measure(parser.parse_args().events):
         print(each, flush=True)
+        troubles |= each.troubles
+    print("reported ill:", *sorted(troubles))
     print(f"peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MB:.0f} MB resident")
 
 

@@ -28,6 +28,8 @@ def advice(item: LexicalItem) -> str:
             return "Most sentences about this did not have that sound. If it is the name, say it more often."
         case "too few":
             return "Say it again while I look at this, in another sentence."
+        case "said of others" if not item.counts.only_heard:
+            return "You say it of several things that already have names. If it is a name, keep it for one."
         case "said of others":
             return "You say it of other things too. If it is a name, keep it for this one."
         case "outdone":
