@@ -1,11 +1,13 @@
 """Mutual-information consolidation: which candidates are words, and which of a thing's names comes first."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cell.hearing.spotting import Indices
 from cell.memory.association import LEAST_HEARINGS, LEAST_PRECISION, Association, associate, spread_out
 from cell.memory.av_event import AVPrototype, Note
 from cell.memory.candidate import Candidate, choose_channel
@@ -51,14 +53,15 @@ class Verdict:
         return self.doubt in (None, "forgotten", "corrected")
 
 
-def _occasions(found: Association) -> int:
-    """A name comes up whenever its thing does; "door" comes in a few bursts."""
-    return 1 + int((np.diff(found.instances) > BURST_EVENTS).sum())
+def _occasions(events: Indices) -> int:
+    return 1 + int((np.diff(events) > BURST_EVENTS).sum())
 
 
 def _rank(reading: Reading) -> float:
+    """A name comes up whenever its thing does; "door" comes in a few bursts. A broad category has more chances."""
     found = reading.candidate.association
-    return found.nats * found.precision * _occasions(found)
+    chances = _occasions(np.flatnonzero(found.seen > 0.5))
+    return found.nats * found.precision * _occasions(found.instances) / math.sqrt(chances)
 
 
 def _named(found: Association, names: Sequence[Verdict], evidence: Evidence) -> NDArray[np.bool_]:
@@ -76,7 +79,7 @@ def _outdone(verdict: Verdict, first: Verdict, standing: Sequence[Verdict]) -> b
     kin = (each for each in standing if first in (each, each.first_name))
     return (
         found.nats < SECOND_NAME_SHARE * theirs.nats
-        or _occasions(found) < SECOND_NAME_SHARE * _occasions(theirs)
+        or _occasions(found.instances) < SECOND_NAME_SHARE * _occasions(theirs.instances)
         or found.precision < SECOND_NAME_PRECISION
         or any(
             (each.candidate.fits[found.instances] > each.candidate.association.least_fit - NEARLY_HEARD).mean()

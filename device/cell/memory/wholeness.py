@@ -37,9 +37,9 @@ SHARPNESS = 0.1  # so that a sure edge still beats a likely one beside it
 
 # A joint is a likely edge inside a stretch, which would make it two words.
 LEAST_JOINT = 0.15  # chances of a word edge
-SURE_JOINT = 0.55  # the hearings of one word do not reach this between its syllables
-SURE_JOINT_COST = 8.0
-COMMON_JOINT_COST = 3.0  # only at a joint: "red" is whole, though "ready" is in every sentence
+SURE_JOINT = 0.55  # the hearings of one word seldom reach this between its syllables
+ARTICLE_STEPS, ARTICLE_COST = 9, 8.0  # a little word before a sure joint may always come with the name, as "the" does
+COMMON_COST = 3.0  # only at a joint: "red" is whole, though "ready" is in every sentence
 
 MOST_STRETCHES = 6
 RIVAL_ODDS = 3.0  # what a stretch says about the object cannot make up for more
@@ -81,18 +81,17 @@ def _scores(spans: Indices, agreement: Floats, edges: Floats, common: Floats, do
     edges = np.append(edges, edges[-1])
     starts = _logit(edges, *EDGE_CHANCES) + _logit(np.maximum(parted[: count + 1], common_before), *FOREIGN_CHANCES)
     ends = _logit(edges, *EDGE_CHANCES) + _logit(np.maximum(parted[3:], common_after), *FOREIGN_CHANCES)
-    joint_costs = (
-        np.logaddexp(0, np.maximum(starts, ends))
-        + COMMON_JOINT_COST * np.maximum(common_before, common_after)
-        + SURE_JOINT_COST * (edges - SURE_JOINT).clip(0)
-    )
+    joint_costs = np.logaddexp(0, np.maximum(starts, ends)) + COMMON_COST * np.maximum(common_before, common_after)
+    article_costs = ARTICLE_COST * (edges - SURE_JOINT).clip(0)
     joints = _joints(edges)
     inside = (joints > first[:, None] + 2) & (joints < last[:, None] - 2)
+    early = inside & (joints <= first[:, None] + ARTICLE_STEPS)
+    costs = inside @ joint_costs[joints] + early @ article_costs[joints]
 
     outwards = doubt * np.maximum(0, 1 - np.arange(count + 1) / FLANK_STEPS)
     opens, closes = (SHARPNESS * odds - np.logaddexp(0, -odds) for odds in (starts + outwards, ends + outwards[::-1]))
     gains = np.cumsum(np.append(0, np.minimum(DISAGREEMENT_COST * (agreement - apart), STEP_GAIN * particular)))
-    return np.asarray(opens[first] + closes[last] + gains[last] - gains[first] - inside @ joint_costs[joints], "f4")
+    return np.asarray(opens[first] + closes[last] + gains[last] - gains[first] - costs, np.float32)
 
 
 def whole_words(
