@@ -1,4 +1,4 @@
-"""The values that the papers leave open. docs/paper.md says how they were chosen."""
+"""The values that the papers leave open. docs/paper.md lists them."""
 
 from dataclasses import dataclass
 
