@@ -5,8 +5,9 @@ import pytest
 
 from cell import Learner
 from cell.files.lesson import read_lesson
+from cell.files.sound import read_sound, wav_bytes
 from cell.hearing.phonemes import INDEX
-from cell_host.report import measurements, sections
+from cell_host.report import measurements, sections, sources
 from cell_host.study import read_study
 from tests import lessons
 from tests.hosting import host, shown
@@ -14,6 +15,11 @@ from tests.memory.paper import teaching
 from tools.browser import chromium, chromium_path
 
 CAPTION = "<script>document.title='ran'</script> $x^$ 犬"
+
+
+@pytest.fixture(autouse=True)
+def short_curve(monkeypatch):
+    monkeypatch.setattr(measurements, "CURVE_POINTS", 3)  # each one is a consolidation
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +72,13 @@ def test_a_memory_that_has_dropped_events_needs_the_lesson_for_its_curve(study):
     assert "only the 4 of 24" in sections.learning_curve(sections.Material(thinned)).caption
     chart = sections.learning_curve(sections.Material(thinned, lesson=read_lesson(lessons.lesson()))).figure
     assert chart.axes[0].lines[0].get_xydata()[-1].tolist() == [lessons.EVENTS, len(study.lexicon.items)]
+
+
+def test_a_lessons_long_talk_is_replayed_a_sentence_at_a_time(study, tmp_path):
+    events = read_lesson(lessons.lesson())[:12]
+    (long := tmp_path / "long.wav").write_bytes(wav_bytes(np.concatenate([read_sound(it.audio) for it in events])))
+    replayed = list(sources.lesson_events([replace(events[0], audio_name=str(long))], study.lexicon.profile))
+    assert len(replayed) > 1 and {event.label for event in replayed} == {events[0].id}
 
 
 def test_the_posteriorgram_from_the_memory_is_close_to_what_was_heard(study):

@@ -71,6 +71,7 @@ def test_align_train_export_push_teach_pull_score_report(fleet, tmp_path, capsys
     assert sum(any(name in mark["said"] for name in names) for mark in scores["marks"]) >= 2, scores
     assert scores["terms"] > 0
 
+    monkeypatch.setattr("cell_host.report.measurements.CURVE_POINTS", 2)  # each one is a consolidation
     options = "--truth truth.json --lesson lesson.jsonl --check aligned.tsv"
     host(capsys, "report", "memories/ben.db", *options.split())
     page = (desk / "memories/ben.html").read_text("utf-8")
