@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,14 @@ from cell.sight.view_set import Channel, ViewSet
 
 GROWTH = 1.25
 
+Rows = NDArray[Any]  # of the type that the metric chooses
+
 
 @dataclass(frozen=True, eq=False)
 class Packed:
     """One channel of some view-sets, end to end."""
 
-    rows: Floats
+    rows: Rows
     starts: NDArray[np.intp]  # each set's first row
     counts: NDArray[np.intp]
     spreads: NDArray[np.float64]
@@ -26,8 +28,8 @@ class Packed:
 class Metric(Protocol):
     """A distance between view-sets on one channel."""
 
-    def prepare(self, views: NDArray[np.uint8]) -> tuple[Floats, float]:
-        """A set's rows in the form that is quickest to compare, and how far apart its own views are."""
+    def prepare(self, views: NDArray[np.uint8]) -> tuple[Rows, float]:
+        """A set's rows in the form that it compares, and how far apart its own views are."""
 
     def compare(self, views: NDArray[np.uint8], many: Packed) -> Floats:
         """A distance to each set, that does not depend on the other sets to the last bit."""
@@ -38,7 +40,7 @@ class _Shelf:
 
     def __init__(self, metric: Metric) -> None:
         self._metric = metric
-        self._rows: Floats = np.zeros((0, 0), np.float32)
+        self._rows: Rows = np.zeros((0, 0))
         self._used = 0
         self._counts: list[int] = []
         self._spreads: list[float] = []
@@ -51,7 +53,7 @@ class _Shelf:
         for views in sets:
             rows, spread = self._metric.prepare(views)
             if needed > len(self._rows):
-                larger = np.empty((int(GROWTH * needed), rows.shape[1]), np.float32)
+                larger = np.empty((int(GROWTH * needed), rows.shape[1]), rows.dtype)
                 if self._used:
                     larger[: self._used] = self._rows[: self._used]
                 self._rows = larger

@@ -16,27 +16,39 @@ OFFSET_WEIGHT = 0.3  # of the gap between the two sets' mean views
 USUAL_OFFSET = 0.6  # within a kind, as a share of the distance; it is allowed for, so that the border stays at 1
 TELLING_VIEWS = 3  # with this many distinct views, coverage and offset have half their weights
 SAME_VIEW = 45  # levels; noise alone moves a view less than this
+BLOCK_ROWS = 512  # rows stay bytes, a quarter of the room, and are widened in blocks that fit the processor's cache
+
+_PLACES = 256 ** np.arange(3)
+_HEAD = len(_PLACES) + 1
 
 
-def _stored(views: NDArray[np.uint8]) -> Floats:
-    rows = np.ones((len(views), views.shape[1] + 2), np.float32)
-    rows[:, 2:] = views
-    rows[:, 0] = (rows[:, 2:] ** 2).sum(axis=1)
+def _stored(views: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Each view after its squared length, as three bytes, and a 1."""
+    rows = np.ones((len(views), _HEAD + views.shape[1]), np.uint8)
+    rows[:, : _HEAD - 1] = _squared_lengths(views).astype(np.intp)[:, None] // _PLACES % 256
+    rows[:, _HEAD:] = views
     return rows
 
 
-def _squared_gaps(stored: Floats, others: Floats) -> Floats:
+def _squared_lengths(views: NDArray[np.uint8]) -> Floats:
+    return np.asarray(np.square(views, dtype=np.float32).sum(axis=1))
+
+
+def _squared_gaps(views: NDArray[np.uint8], stored: NDArray[np.uint8]) -> Floats:
     """|a|² + |b|² - 2ab in one product. Every term is a whole number below 2**24, so it is exact on any machine."""
-    return np.asarray(np.hstack([stored[:, 1::-1], -2 * stored[:, 2:]]) @ others.T)
+    factors = np.empty((len(views), stored.shape[1]), np.float32)
+    factors[:, : _HEAD - 1], factors[:, _HEAD - 1] = _PLACES, _squared_lengths(views)
+    factors[:, _HEAD:] = views * np.float32(-2)
+    squared = np.empty((len(views), len(stored)), np.float32)
+    for start in range(0, len(stored), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
+        np.matmul(factors, stored[block].astype(np.float32).T, out=squared[:, block])
+    return squared
 
 
 def _gaps(squared: Floats) -> Floats:
     """Whole numbers too, so that their sums do not depend on the order of adding."""
     return np.asarray(np.rint(np.sqrt(squared)))
-
-
-def _spread(rows: Floats) -> float:
-    return float(_gaps(_squared_gaps(rows, rows)).sum()) / len(rows) ** 2
 
 
 def _nearest_few(distances: NDArray[np.floating]) -> float:
@@ -58,9 +70,9 @@ class NearestViews:
     usual_spread: float = 0.0  # stands in when neither set has a second view
     least_spread: float = 0.0  # a still camera gives one view many times, which says nothing of the other sides
 
-    def prepare(self, views: NDArray[np.uint8]) -> tuple[Floats, float]:
+    def prepare(self, views: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], float]:
         rows = _stored(views)
-        return rows, _spread(rows)
+        return rows, float(_gaps(_squared_gaps(views, rows)).sum()) / len(rows) ** 2
 
     def _unit(self, spread: float, count: int, spreads: ArrayLike, counts: ArrayLike) -> NDArray[np.float64]:
         evidence = (1 - 1 / count) + (1 - 1 / np.asarray(counts))  # a spread includes each view's 0 to itself
@@ -69,7 +81,7 @@ class NearestViews:
 
     def compare(self, views: NDArray[np.uint8], many: Packed) -> Floats:
         rows, spread = self.prepare(views)
-        squared = _squared_gaps(rows, many.rows)
+        squared = _squared_gaps(views, many.rows)
         there = _gaps(np.minimum.reduceat(squared, many.starts, axis=1)).sum(axis=0, dtype=float) / len(rows)
         back = np.add.reduceat(_gaps(squared.min(axis=0)), many.starts).astype(float) / many.counts
         # Few views cannot cover many, so the direction into the larger set counts for more.
@@ -83,19 +95,19 @@ class NearestViews:
         The second is what keeps an apple from being a pear, which is round only from above.
         """
         rows, spread = self.prepare(views)
-        pool = _stored(np.concatenate(exemplars))
+        pool = np.concatenate(exemplars)
         counts = np.array([len(exemplar) for exemplar in exemplars])
         starts = np.cumsum(counts) - counts
-        gaps = _gaps(_squared_gaps(rows, pool))
+        gaps = _gaps(_squared_gaps(views, _stored(pool)))
         likeness = _nearest_few(np.minimum.reduceat(gaps, starts, axis=1))
         coverage = _nearest_few(np.add.reduceat(gaps.min(axis=0), starts) / counts)
-        centres = np.add.reduceat(pool[:, 2:], starts) / counts[:, None]
+        centres = np.add.reduceat(pool, starts, dtype=np.float32) / counts[:, None]
         offset = _nearest_few(np.linalg.norm(centres - views.mean(axis=0), axis=1))
 
-        distinct = (1 / (_squared_gaps(rows, rows) < SAME_VIEW**2).sum(axis=1)).sum()
+        distinct = (1 / (_squared_gaps(views, rows) < SAME_VIEW**2).sum(axis=1)).sum()
         trust = distinct**2 / (distinct**2 + TELLING_VIEWS**2)  # a few views say little about the whole
         share = trust * COVERAGE_WEIGHT
         distance = likeness ** (1 - share) * coverage**share + trust * OFFSET_WEIGHT * offset
-        pool_spread = np.sqrt(2 * max(pool[:, 0].mean() - ((counts @ centres / len(pool)) ** 2).sum(), 0))
+        pool_spread = np.sqrt(2 * max(_squared_lengths(pool).mean() - ((counts @ centres / len(pool)) ** 2).sum(), 0))
         unit = self._unit(spread, len(rows), pool_spread, len(pool)) * (1 + trust * OFFSET_WEIGHT * USUAL_OFFSET)
         return float(distance / unit)
