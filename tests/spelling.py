@@ -19,14 +19,20 @@ WORDS = {
     **{"doggy": "D AO G IY", "hound": "HH AW N D", "zebra": "Z IY B R AH", "the": "DH AH", "a": "AH", "my": "M AY"},
     **{"look": "L UH K", "at": "AE T", "see": "S IY", "now": "N AW", "here": "HH IH R", "is": "IH Z", "go": "G OW"},
     **{"nice": "N AY S", "that": "DH AE T", "to": "T UW", "where": "W EH R", "what": "W AH T", "again": "AH G EH N"},
+    **{
+        "ready": "R EH D IY",
+        "potato": "P AH T EY T OW",
+        "spaghetti": "S P AH G EH T IY",
+        "kangaroo": "K AE NG G ER UW",
+    },
 }
 FRAMES = ("look at the {}", "see my {} now", "here is a {}", "{} again", "what a nice {}", "that {} is here")
 REAL = DEFAULT_VISION.see([np.pad(np.full((40, 40, 3), 200, np.uint8), ((40, 40), (40, 40), (0, 0)))])
 
 
 class Tutor:
-    def __init__(self, seed=0):
-        self.rng, self.learner = np.random.default_rng(seed), Learner()
+    def __init__(self, seed=0, edge_chance=0.7):
+        self.rng, self.learner, self.edge_chance = np.random.default_rng(seed), Learner(), edge_chance
 
     def say(self, text):
         words = [["SIL"], *(WORDS[word].split() for word in text.split()), ["SIL"]]
@@ -38,7 +44,7 @@ class Tutor:
         logits[np.arange(len(names)), decoded] += 8
         chances = np.repeat(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True), lengths, axis=0)
         edges = np.zeros(bounds[-1], np.float32)
-        edges[bounds[np.cumsum([len(word) for word in words])[:-1]]] = 0.7
+        edges[bounds[np.cumsum([len(word) for word in words])[:-1]]] = self.edge_chance
         samples = self.rng.normal(0, 0.1, bounds[-1] * HOP).astype(np.float32)
         return Utterance(samples, chances.astype(np.float32), edges, decoded, bounds)
 

@@ -40,6 +40,44 @@ def test_a_frame_that_never_changes_is_no_part_of_the_word():
     assert tutor.words() == FOUR
 
 
+def test_a_word_is_whole_though_the_frame_holds_its_sound():
+    tutor = Tutor()
+    for shape in FOUR:
+        for colour in ("red", "blue", "green"):
+            tutor.teach(f"{colour} {shape}", shape, colour, times=2, frames=["ready go to {} now"])
+    assert tutor.words() == sorted([*FOUR, "red", "blue", "green"])
+
+
+def test_a_vowel_that_runs_on_from_the_word_before_is_left_out():
+    """As in a language whose words end in vowels, and whose edges the network does not know."""
+    tutor, words = Tutor(edge_chance=0.15), ["kangaroo", "potato", "spaghetti"]
+    for word in words * 2:
+        tutor.teach(word, word, frames=["see a {} now", "that a {} is", "my a {} here"])
+    assert tutor.words() == words
+
+
+def test_less_proof_is_needed_once_other_things_have_been_named():
+    def words(named):
+        tutor = Tutor()
+        for shape in FOUR:
+            tutor.teach(shape if shape in named else "", shape, times=8)
+        for _ in range(4):
+            tutor.teach("horse", "horse", times=1)
+            tutor.teach("", "horse", times=1)
+        return tutor.words()
+
+    assert words(named=FOUR) == sorted([*FOUR, "horse"])
+    assert words(named=[]) == []
+
+
+def test_a_second_name_is_not_blamed_for_the_sentences_that_have_the_first():
+    tutor = Tutor()
+    for _ in range(2):
+        tutor.teach_shapes(FOUR, times=5)
+        tutor.teach("hound", "dog", times=2)
+    assert tutor.words() == sorted([*FOUR, "hound"])
+
+
 def test_the_prototype_is_the_word_s_own_stretch_of_sound(tutor):
     item = tutor.item("fish")
     assert 0.25 <= item.speech.end_s - item.speech.start_s <= 0.33

@@ -1,16 +1,22 @@
 """How fast words are learned, and how many one memory holds, with the simulated teacher.
 
-python -m tools.benchmarks.vocabulary
+    python -m tools.benchmarks.vocabulary [LESSON...]
+
+Each lesson that is given is also taught with its pictures shuffled, when it should teach nothing.
 """
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from cell import Learner, LexicalItem
 from cell.body.sim.teacher import Teacher
 from cell.body.sim.toys import COLOURS, SHAPES, Toy, photograph, toy_box
+from cell.files.lesson import read_lesson
+from cell.teaching import teach
 
 CURVE_SENTENCES = (10, 20, 30, 40, 50, 70)
 QUESTIONS = 100
@@ -84,14 +90,27 @@ def fifty_words(seed: int) -> tuple[float, float]:
     return named / QUESTIONS, found / QUESTIONS
 
 
+def words_by_chance(lesson: Path, seed: int) -> int:
+    events = read_lesson(lesson)
+    order = np.random.default_rng(seed).permutation(len(events))
+    shuffled = [replace(event, image_names=events[at].image_names) for event, at in zip(events, order, strict=True)]
+    with Learner() as learner:
+        teach(learner, shuffled)
+        return len(learner.lexicon())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--teachers", type=int, default=3, help="how many seeds to average over")
-    seeds = range(100, 100 + parser.parse_args().teachers)
+    parser.add_argument("lessons", nargs="*", type=Path, metavar="LESSON")
+    args = parser.parse_args()
+    seeds = range(100, 100 + args.teachers)
     print("sentences heard ", *(f"{each:5}" for each in CURVE_SENTENCES))
     print("terms of 12 used", *(f"{each:5.1f}" for each in np.mean([curve(seed) for seed in seeds], axis=0)))
     print(f"usable after three sentences: {np.mean([after_three_sentences(seed) for seed in seeds]):.0%}")
     print("50 words: named {:.0%}, found {:.0%}".format(*np.mean([fifty_words(seed) for seed in seeds], axis=0)))
+    for lesson in args.lessons:
+        print(f"{lesson}, shuffled: {words_by_chance(lesson, seeds[0])} words")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cell.hearing.spotting import Indices
-from cell.memory.association import LEAST_HEARINGS, LEAST_PRECISION, Association, associate, spread_out
+from cell.memory.association import LEAST_HEARINGS, LEAST_PRECISION, MOST_HEARINGS, Association, associate, spread_out
 from cell.memory.av_event import AVPrototype, Note
 from cell.memory.candidate import Candidate, choose_channel
 from cell.memory.evidence import Evidence
@@ -101,10 +101,17 @@ def _own_doubt(found: Association) -> Doubt | None:
     return "no contrast" if enough and 3 * found.seen.sum() > len(found.seen) else "too few"
 
 
-def _expected(found: Association, names: Sequence[Verdict]) -> bool:
-    """Once a teacher has named several things, the next thing probably gets a name too, and less proof will do."""
-    proven = sum(each.association.strength >= 1 for each in names)
-    return proven >= PROVEN_NAMES and len(found.instances) > LEAST_HEARINGS and found.strength >= EXPECTED_STRENGTH
+def _expected(verdict: Verdict, names: Sequence[Verdict], evidence: Evidence) -> bool:
+    """Whether a word that has too little proof by itself has enough, given the names that are known."""
+    found = verdict.association
+    if len(found.instances) <= LEAST_HEARINGS:
+        return False
+    if verdict.first_name:  # a sentence that has the one name is not held against the other
+        theirs = np.setdiff1d(verdict.first_name.association.instances, found.instances)
+        centre = spread_out(found.instances, MOST_HEARINGS)
+        return associate(verdict.candidate.fits, evidence, found.channel, centre, ignored=theirs).strength >= 1
+    # A teacher who has named several things probably names the next one too.
+    return sum(each.association.strength >= 1 for each in names) >= PROVEN_NAMES and found.strength >= EXPECTED_STRENGTH
 
 
 def _judge(reading: Reading, standing: Sequence[Verdict], evidence: Evidence, notes: Mapping[int, Note]) -> Verdict:
@@ -119,12 +126,13 @@ def _judge(reading: Reading, standing: Sequence[Verdict], evidence: Evidence, no
         named = _named(found if len(found.instances) else candidate.association, names, evidence)
         if named.any(axis=0).mean() >= NAMED_SHARE:
             verdict.first_name = names[named.sum(axis=1).argmax()]
+        if verdict.doubt == "too few" and not since and _expected(verdict, names, evidence):
+            verdict.doubt = None
+        if verdict.first_name and not verdict.doubt:
             if named.mean(axis=1).max() < ONE_THING_SHARE:
-                verdict.doubt = verdict.doubt or "said of others"
+                verdict.doubt = "said of others"
             elif _outdone(verdict, verdict.first_name, standing):
-                verdict.doubt = verdict.doubt or "outdone"
-    if verdict.doubt == "too few" and not verdict.first_name and _expected(found, names):
-        verdict.doubt = None
+                verdict.doubt = "outdone"
     if since and (verdict.doubt or not afresh):
         verdict.doubt, verdict.association = "forgotten", candidate.association
     elif note.praise < 0 and verdict.confidence < LEAST_CONFIDENCE:
