@@ -128,10 +128,12 @@ def _variants(one: Candidate, other: Candidate, evidence: Evidence) -> bool:
     shared = _shared(longer, shorter)
     extra = int(np.median([longer.spans[at][1] - shorter.spans[at][1] for at in shared]))
     ends = {at: _edge(evidence, at, span[1]) for at, span in shorter.spans.items()}
+    alone = sum(edge > SURE_EDGE for at, edge in ends.items() if at not in shared)
     return bool(
-        vowel_steps(longer.template[len(longer.template) - extra :]) >= SYLLABLE_STEPS - 1
+        one.channel == other.channel
+        and vowel_steps(longer.template[len(longer.template) - extra :]) >= SYLLABLE_STEPS - 1
         and np.median([ends[at] for at in shared]) < NO_EDGE
-        and sum(edge > SURE_EDGE for edge in ends.values()) >= max(LEAST_HEARINGS, ALONE_SHARE * len(ends))
+        and alone >= max(LEAST_HEARINGS, ALONE_SHARE * len(ends))
     )
 
 
