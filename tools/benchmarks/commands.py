@@ -100,7 +100,7 @@ def dashboard(inputs: Inputs) -> Iterator[Row]:
     if not find_spec("playwright"):
         yield Row("five pages open", "needs Chromium and playwright")
         return
-    size = ("--rounds", "1", "--sentences", "10") if inputs.quick else ()
+    size = ("--rounds", "1") if inputs.quick else ()
     yield from (
         Row(f"five pages open: {what}", figures)
         for what, figures in _lines("dashboard", *size, cores=set(range(os.cpu_count() or 1)))
