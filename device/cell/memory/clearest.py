@@ -22,7 +22,8 @@ MOST_SHARED = 0.4  # of a word
 # Moving an edge from where the template put it, in log odds for each frame. Takes stop agreeing before a word
 # ends, and start agreeing just before it begins, so an edge moves later more readily than earlier.
 EARLIER_COST, LATER_START_COST, LATER_END_COST = 0.55, 0.12, 0.2
-MID_PHONEME_COST = 1.5
+MID_PHONEME_COST = 2.0
+DOUBLE_FRAMES = 12  # a consonant this long may be two words' own, and is cut at no cost: "seven now"
 BEFORE_VOWEL_COST = 2.0  # where no edge is heard: in any language, a consonant goes with the vowel after it
 EDGE_CHANCES = (0.02, 0.8)
 
@@ -44,13 +45,16 @@ class Take:
 
 
 def _cut(trace: Trace, frame: int, later_cost: float, earlier_cost: float = EARLIER_COST) -> tuple[int, float]:
-    """The phoneme boundary near a frame that is likeliest to be a word's edge, and its log odds."""
-    options = np.append(trace.bounds, frame)
+    """The place near a frame that is likeliest to be a word's edge, and its log odds."""
+    options = np.union1d(trace.bounds, trace.frames)
     chances = np.clip(np.append(trace.word_edges, FULL)[np.searchsorted(trace.frames, options)] / FULL, *EDGE_CHANCES)
     odds = np.log(chances / (1 - chances))
     odds -= np.maximum(later_cost * (options - frame), earlier_cost * (frame - options))
-    odds[:-2] -= BEFORE_VOWEL_COST * IS_VOWEL[trace.decoded] * (1 - chances[:-2] / EDGE_CHANCES[1])
-    odds[-1] -= MID_PHONEME_COST
+    phonemes = np.searchsorted(trace.bounds, options, side="right") - 1
+    vowel = np.append(IS_VOWEL[trace.decoded], False)[phonemes]
+    double = ~vowel & (np.diff(trace.bounds).take(phonemes, mode="clip") >= DOUBLE_FRAMES)
+    opening = options == trace.bounds[phonemes]
+    odds -= np.where(opening, BEFORE_VOWEL_COST * vowel * (1 - chances / EDGE_CHANCES[1]), MID_PHONEME_COST * ~double)
     return int(options[odds.argmax()]), float(odds.max())
 
 
