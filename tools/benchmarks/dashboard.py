@@ -4,9 +4,11 @@
 
 The simulated robot takes the same lesson as fast as it can, with the pages and without, by turns. Four pages are in
 Chromium. The fifth asks for the news and the memory, and never reads them. Then the same is done in real time.
+The loop and the server share one core. Chromium stands for other people's devices, and has the rest.
 """
 
 import argparse
+import os
 import socket
 import time
 from collections.abc import Iterator
@@ -26,6 +28,7 @@ from cell.dashboard.app import create_app
 from cell.dashboard.guard import LOOPBACK, serve
 from cell.robot.classroom import WAKING_S, Classroom
 from cell.robot.robot import Robot
+from cell.robot.thrift import be_thrifty
 from tools.browser import chromium
 
 LIVE_PAGES = 4
@@ -65,7 +68,11 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--sentences", type=int, default=40)
     args = parser.parse_args()
+    be_thrifty()  # as `cell run` does
+    first, *others = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, others or [first])
     with chromium() as browser:
+        os.sched_setaffinity(0, [first])
         lesson(FastClock(), REAL_TIME_SENTENCES, None)  # so that no round pays for the imports
         rounds = [[lesson(FastClock(), args.sentences, pages) for pages in (None, browser)] for _ in range(args.rounds)]
         for at, name in enumerate(("wall", "processor")):
@@ -73,6 +80,9 @@ def main() -> None:
             slower = sorted(watched[at] / alone[at] - 1 for alone, watched in rounds)
             spread = f"{slower[0]:+.1%} to {slower[-1]:+.1%}"
             print(f"flat out, {name} time: {alone_s:.1f} s alone, {median(slower):+.1%} with the pages ({spread})")
+        # Other work stretches a round, and the pages ask for as long as it lasts. This figure allows for that.
+        share = median((watched[1] - alone[1]) / watched[0] for alone, watched in rounds)
+        print(f"flat out, serving the pages: {share:.1%} of a core")
         for name, pages in (("alone", None), ("with the pages", browser)):
             wall_s, processor_s = lesson(RealClock(), REAL_TIME_SENTENCES, pages)
             print(f"in real time, {name}: {wall_s:.2f} s, using {processor_s / wall_s:.1%} of a core", flush=True)
