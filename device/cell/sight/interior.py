@@ -14,7 +14,8 @@ from cell.sight.figure import Picture, resized
 from cell.sight.histograms import Floats, normalised, soft_bins
 
 PATCH_SIDE_PX = 56  # every object is scaled to the area of a square with this side
-SAMPLES = 640  # pixels of each object, for its relief and colour: about a quarter
+SAMPLES = 1280  # pixels of each object, about half; with fewer, two views of one object drift apart
+COLOUR_STEP = 3  # colour varies less than relief, and needs only every third
 THICKNESS_BINS, RADIUS_BINS = 9, 5
 ROOT_THICKNESSES = (0.125, 0.69)  # square roots of depth over the side: from a stalk's to nearly a disc's
 RADII = (0.2, 1.9)  # in radii of gyration
@@ -57,8 +58,8 @@ def standard_patch(cutout: Picture, stencil: NDArray[np.uint8]) -> Patch:
 
 
 def core_pixels(patches: Sequence[Patch]) -> NDArray[np.uint8]:
-    """Views x SAMPLES x (red, green, blue)."""
-    return np.array([patch.colours.reshape(-1, 3).take(patch.core, axis=0) for patch in patches])
+    """Views x pixels x (red, green, blue)."""
+    return np.array([patch.colours.reshape(-1, 3).take(patch.core[::COLOUR_STEP], axis=0) for patch in patches])
 
 
 def _medial_axis(depth: MatLike) -> Floats:
