@@ -40,7 +40,11 @@ def _lexicon(what: str, memory: Path) -> Row:
 
 
 def learn(inputs: Inputs) -> Iterator[Row]:
-    (memory, cost), count = inputs.taught, len(inputs.events)
+    speech, count = [event.audio for event in inputs.events], len(inputs.events)
+    sample = speech[:: count // (PEER_EVENTS // 3 if inputs.quick else PEER_EVENTS)]
+    # The peer takes half before and half after, in case the machine's pace drifts.
+    before_s = 0 if peer.MISSING else peer.words_s(sample[::2])
+    memory, cost = inputs.taught
     each = f"{1000 * cost.processor_s / count:.1f} ms an event"
     yield Row(
         f"`cell learn`, {count:,} events", f"{each}, {cost.peak_mb:.0f} MB; the file is {_megabytes(memory):.0f} MB"
@@ -48,9 +52,7 @@ def learn(inputs: Inputs) -> Iterator[Row]:
     if peer.MISSING:
         yield peer.MISSING
     else:
-        speech = [event.audio for event in inputs.events]
-        sample = speech[:: count // (PEER_EVENTS // 3 if inputs.quick else PEER_EVENTS)]
-        peer_s = peer.words_s(sample) * length_s(speech) / length_s(sample)
+        peer_s = (before_s + peer.words_s(sample[1::2])) * length_s(speech) / length_s(sample)
         yield Row("PocketSphinx's word recogniser, the same speech", f"{1000 * peer_s / count:.0f} ms an event")
         yield at_least("`cell learn` against it", peer_s / cost.processor_s, 10, "times as fast")
     yield Row("`cell learn` again, with nothing new", str(run("cell", "learn", inputs.lesson, "--memory", memory)))
