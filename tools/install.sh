@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs CELL in the checkout's .venv, and the system packages that it lacks, on Debian or Ubuntu.
-#   tools/install.sh        for a laptop's webcam and microphone
+#   tools/install.sh        for a laptop's webcam and microphone, and `cell-host` but for training
 #   tools/install.sh dev    for the tests
 # For a robot, use tools/install-pi.sh.
 set -euo pipefail
@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 packages=(python3-venv python3-dev gcc espeak-ng portaudio19-dev)
 case "${1-}" in
-"") requirements=(".[laptop]") ;;
+"") requirements=(".[laptop,host]") ;;
 dev)
     requirements=(torch==2.13.0 --editable ".[dev]")
     packages+=(make gcc-avr avr-libc libsimavr-dev libelf-dev libcap-dev pulseaudio libasound2-plugins

@@ -71,6 +71,10 @@ class Trace:
         """`bounds`, in steps."""
         return np.searchsorted(self.frames, self.bounds)
 
+    def edge_chances(self, steps: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Of a word edge just before each of some steps. The end of the trace is one."""
+        return np.where(steps < len(self), self.word_edges.take(steps, mode="clip") / FULL, 1.0)
+
     def frame_span(self, start: int, end: int) -> tuple[int, int]:
         """A span of steps, in 10 ms frames."""
         step = int(np.diff(self.frames).min(initial=LONGEST_STEP_FRAMES))

@@ -42,6 +42,12 @@ class Association:
         """The share of its hearings that had its meaning in view."""
         return len(self.instances) / max(1, int((self.heard > 0.5).sum()))
 
+    @property
+    def lift(self) -> float:
+        """How many times as often it is heard with its meaning in view as without."""
+        heard, seen = self.heard > 0.5, self.seen > 0.5
+        return float((heard & seen).sum() * (~seen).sum() / max((heard & ~seen).sum() * seen.sum(), 1e-3))
+
     @cached_property
     def strength(self) -> float:
         """Its information over what a word needs, at the best moment since it was last heard.

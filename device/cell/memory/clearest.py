@@ -23,7 +23,7 @@ MOST_SHARED = 0.4  # of a word
 # ends, and start agreeing just before it begins, so an edge moves later more readily than earlier.
 EARLIER_COST, LATER_START_COST, LATER_END_COST = 0.55, 0.12, 0.2
 MID_PHONEME_COST = 2.0
-DOUBLE_FRAMES = 12  # a consonant this long may be two words' own, and is cut at no cost: "seven now"
+DOUBLE_FRAMES = 12  # a consonant this long may end one word and start the next: "seven now"
 BEFORE_VOWEL_COST = 2.0  # where no edge is heard: in any language, a consonant goes with the vowel after it
 EDGE_CHANCES = (0.02, 0.8)
 
@@ -44,15 +44,16 @@ class Take:
     merit: float
 
 
-def _cut(trace: Trace, frame: int, later_cost: float, earlier_cost: float = EARLIER_COST) -> tuple[int, float]:
+def _cut(trace: Trace, frame: int, *, ending: bool, earlier_cost: float = EARLIER_COST) -> tuple[int, float]:
     """The place near a frame that is likeliest to be a word's edge, and its log odds."""
     options = np.union1d(trace.bounds, trace.frames)
-    chances = np.clip(np.append(trace.word_edges, FULL)[np.searchsorted(trace.frames, options)] / FULL, *EDGE_CHANCES)
+    chances = trace.edge_chances(np.searchsorted(trace.frames, options)).clip(*EDGE_CHANCES)
     odds = np.log(chances / (1 - chances))
+    later_cost = LATER_END_COST if ending else LATER_START_COST
     odds -= np.maximum(later_cost * (options - frame), earlier_cost * (frame - options))
     phonemes = np.searchsorted(trace.bounds, options, side="right") - 1
-    vowel = np.append(IS_VOWEL[trace.decoded], False)[phonemes]
-    double = ~vowel & (np.diff(trace.bounds).take(phonemes, mode="clip") >= DOUBLE_FRAMES)
+    vowel = np.pad(IS_VOWEL[trace.decoded], (0, 1))[phonemes]
+    double = ending & ~vowel & (np.diff(trace.bounds).take(phonemes, mode="clip") >= DOUBLE_FRAMES)
     opening = options == trace.bounds[phonemes]
     odds -= np.where(opening, BEFORE_VOWEL_COST * vowel * (1 - chances / EDGE_CHANCES[1]), MID_PHONEME_COST * ~double)
     return int(options[odds.argmax()]), float(odds.max())
@@ -61,8 +62,8 @@ def _cut(trace: Trace, frame: int, later_cost: float, earlier_cost: float = EARL
 def _snapped(trace: Trace, span: Span, trimmed: bool) -> tuple[int, int, float]:
     """A span of steps as frames, moved to this utterance's own edges; and how sure the less sure of them is."""
     rough = trace.frame_span(*span)
-    first, opens = _cut(trace, rough[0], LATER_START_COST, EARLIER_COST * (2 if trimmed else 1))
-    end, closes = _cut(trace, rough[1], LATER_END_COST)
+    first, opens = _cut(trace, rough[0], ending=False, earlier_cost=EARLIER_COST * (2 if trimmed else 1))
+    end, closes = _cut(trace, rough[1], ending=True)
     return (first, end, min(opens, closes)) if 2 * (end - first) > rough[1] - rough[0] else (*rough, -10.0)
 
 

@@ -16,7 +16,8 @@ from cell.memory.explaining import Reading, readings
 from cell.memory.lexical_item import LEAST_CONFIDENCE, Doubt, confidence, pooled
 from cell.sight.view_set import CHANNELS
 
-BURST_EVENTS = 8  # hearings closer than this are one occasion
+LEAST_LIFT = 6.0  # in a long lesson even "the" comes reliably more with some things, but not this much
+BURST_EVENTS = 8  # hearings closer than this are one occasion, up to this many of them
 SAME_OBJECT = 0.35  # a visual distance
 NAMED_SHARE = 0.6  # a word is a further name if this share of the things that it was said of have one already
 ONE_THING_SHARE = 0.75  # and it names nothing unless this share have the same one
@@ -53,15 +54,17 @@ class Verdict:
         return self.doubt in (None, "forgotten", "corrected")
 
 
-def _occasions(events: Indices) -> int:
-    return 1 + int((np.diff(events) > BURST_EVENTS).sum())
+def _occasions(events: Indices) -> float:
+    return max(1 + int((np.diff(events) > BURST_EVENTS).sum()), len(events) / BURST_EVENTS)
 
 
 def _rank(reading: Reading) -> float:
-    """A name comes up whenever its thing does; "door" comes in a few bursts. A broad category has more chances."""
+    """A name comes up whenever its thing does. "Door" comes in a few bursts, and a burst is worth one hearing."""
     found = reading.candidate.association
-    chances = _occasions(np.flatnonzero(found.seen > 0.5))
-    return found.nats * found.precision * _occasions(found.instances) / math.sqrt(chances)
+    occasions, chances = _occasions(found.instances), _occasions(np.flatnonzero(found.seen > 0.5))
+    nats = found.nats * occasions / len(found.instances)
+    whole = 1 / (1 + math.exp(-reading.candidate.wholeness))  # the joint of "to green" says as much as "green"
+    return nats * found.precision * whole**2 * occasions / math.sqrt(chances)  # a broad category has more chances
 
 
 def _named(found: Association, names: Sequence[Verdict], evidence: Evidence) -> NDArray[np.bool_]:
@@ -94,7 +97,7 @@ def _own_doubt(found: Association) -> Doubt | None:
     enough = len(found.instances) >= LEAST_HEARINGS
     if (found.seen < 0.5).sum() < LEAST_HEARINGS:
         return "no contrast"
-    if found.precision < LEAST_PRECISION:
+    if found.precision < LEAST_PRECISION or found.lift < LEAST_LIFT:
         return "said of others"
     if enough and found.strength >= 1:
         return None

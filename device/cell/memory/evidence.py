@@ -47,7 +47,7 @@ class Evidence:
         for table, channel in zip(self._levels, CHANNELS, strict=True):
             table[count, :count] = table[:count, count] = levels[channel]
         self.events.append(event)
-        self.serials = np.append(self.serials, event.serial)
+        self.serials = np.concatenate([self.serials, [event.serial]])
         self._reels.clear()
 
     def keep(self, indices: Indices) -> None:

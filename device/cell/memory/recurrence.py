@@ -4,7 +4,7 @@ import numpy as np
 
 from cell.hearing.phonemes import SILENCE
 from cell.hearing.spotting import Indices, segment_fits
-from cell.hearing.trace import FULL, IS_VOWEL, Trace
+from cell.hearing.trace import IS_VOWEL, Trace
 from cell.memory.association import spread_out
 from cell.memory.evidence import Evidence
 from cell.memory.information import mutual_information, within
@@ -27,10 +27,8 @@ EDGE_NATS = 1.0  # of two stretches that say as much, the one that sounds like a
 def word_like_segments(trace: Trace) -> Indices:
     """The legal segments, in steps, that start and end at the likelier word edges and hold no pause."""
     steps = trace.phoneme_steps()
-    edges = np.append(trace.word_edges, FULL)[steps]
-    cuts = np.sort(
-        np.argsort(-edges.astype(int), kind="stable")[: min(MOST_CUTS, 2 + int(len(steps) / PHONEMES_PER_CUT))]
-    )
+    edges = trace.edge_chances(steps)
+    cuts = np.sort(np.argsort(-edges, kind="stable")[: min(MOST_CUTS, 2 + int(len(steps) / PHONEMES_PER_CUT))])
     first, last = (cuts[side] for side in np.triu_indices(len(cuts), 1))
     vowels = np.cumsum(np.r_[0, IS_VOWEL[trace.decoded]])
     pause = trace.decoded == SILENCE
@@ -59,7 +57,7 @@ def recurring(evidence: Evidence, index: int) -> list[tuple[int, int, float]]:
     fits = np.pad(segment_fits(trace.sounds, segments, evidence.tape(sample)), ((0, 0), (1, imagined)))
     fits[:, 0] = 1
     heard = within(fits[:, None] - LEAST_FITS[:, None], 0.04)
-    edges = np.append(trace.word_edges, FULL)[segments].sum(axis=1) / FULL
+    edges = trace.edge_chances(segments).sum(axis=1)
     found: dict[tuple[int, int], float] = {}
     for order in nearest:
         seen = np.pad([np.isin(sample, order[:count]) for count in NEIGHBOURS], ((0, 0), (1, imagined))).astype(

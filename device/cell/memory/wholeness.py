@@ -78,7 +78,7 @@ def _scores(spans: Indices, agreement: Floats, edges: Floats, common: Floats, do
     parted = within(apart - np.convolve(np.pad(agreement, 3), np.ones(3) / 3, "valid"), 0.1)
 
     # A word starts, or ends, at a cut if it sounds so, and what lies beyond is not the word's.
-    edges = np.append(edges, edges[-1])
+    edges = np.concatenate([edges, edges[-1:]])
     starts = _logit(edges, *EDGE_CHANCES) + _logit(np.maximum(parted[: count + 1], common_before), *FOREIGN_CHANCES)
     ends = _logit(edges, *EDGE_CHANCES) + _logit(np.maximum(parted[3:], common_after), *FOREIGN_CHANCES)
     joint_costs = np.logaddexp(0, np.maximum(starts, ends)) + COMMON_COST * np.maximum(common_before, common_after)
@@ -90,7 +90,7 @@ def _scores(spans: Indices, agreement: Floats, edges: Floats, common: Floats, do
 
     outwards = doubt * np.maximum(0, 1 - np.arange(count + 1) / FLANK_STEPS)
     opens, closes = (SHARPNESS * odds - np.logaddexp(0, -odds) for odds in (starts + outwards, ends + outwards[::-1]))
-    gains = np.cumsum(np.append(0, np.minimum(DISAGREEMENT_COST * (agreement - apart), STEP_GAIN * particular)))
+    gains = np.pad(np.minimum(DISAGREEMENT_COST * (agreement - apart), STEP_GAIN * particular), (1, 0)).cumsum()
     return np.asarray(opens[first] + closes[last] + gains[last] - gains[first] - costs, np.float32)
 
 

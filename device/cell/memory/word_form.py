@@ -23,6 +23,7 @@ Span = tuple[int, int]
 Claims = Mapping[int, Sequence[Span]]  # by event index, the steps that known words account for
 
 INFORMATION_WEIGHT = 6.0  # against wholeness: a sixth more information is worth a doubtful edge
+BETTER_SHARE = 0.75  # of many hearings, the very best are all of one sentence, and would agree on its other words
 # More events than these add time and nothing else.
 MOST_HEARINGS = 24
 MOST_OTHERS = 24
@@ -66,7 +67,8 @@ def reshape(
     template: Bytes, fits: Floats, found: Association, evidence: Evidence, claims: Claims, *, final: bool
 ) -> WordForm | None:
     """A better template for a word with at least two instances. None if known words account for it."""
-    hearings = np.sort(found.instances[np.argsort(-fits[found.instances], kind="stable")[:MOST_HEARINGS]])
+    best_first = found.instances[np.argsort(-fits[found.instances], kind="stable")]
+    hearings = spread_out(np.sort(best_first[: max(MOST_HEARINGS, int(BETTER_SHARE * len(best_first)))]), MOST_HEARINGS)
     stack, edges, taken = _stack(template, evidence.tape(hearings), [claims.get(at, ()) for at in hearings.tolist()])
     if (taken[FLANK_STEPS:-FLANK_STEPS] < 0.5).sum() < SYLLABLE_STEPS:
         return None
