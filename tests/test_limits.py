@@ -6,9 +6,11 @@ import resource
 import struct
 import subprocess
 import sys
+import zipfile
 import zlib
 
 import numpy as np
+import openpyxl
 import pytest
 import soundfile
 from PIL import Image
@@ -133,6 +135,20 @@ def test_a_file_of_a_gigabyte(tmp_path, command, name, limit):
     hollow(tmp_path / name)
     line = refusal(tmp_path, *command.split(), name)
     assert name in line and limit in line
+
+
+def test_a_small_workbook_that_unpacks_to_a_huge_one(tmp_path):
+    openpyxl.Workbook().save(tmp_path / "bomb.xlsx")
+    with zipfile.ZipFile(tmp_path / "bomb.xlsx", "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/sharedStrings.xml", b"<si/>" * 11_000_000)
+    assert "50 MB at most, unpacked" in refusal(tmp_path, "cell-host", "recurrence", "bomb.xlsx")
+
+
+def test_a_workbook_with_a_stray_cell_in_its_far_corner(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"], book.active["XFD1048576"] = "text", "a ball", "stray"
+    book.save(tmp_path / "far.xlsx")
+    assert "line 1048576: more cells than headings" in refusal(tmp_path, "cell-host", "recurrence", "far.xlsx")
 
 
 def test_running_out_of_memory_within_the_limits_is_one_line_too(tmp_path):

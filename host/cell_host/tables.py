@@ -6,10 +6,12 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from cell.errors import CellError
 from cell.files.atomic import replacing
@@ -21,7 +23,8 @@ _Lines = Iterator[tuple[int, list[str]]]
 
 SEPARATORS = "\t,;|"
 TITLE_ROWS = 30  # how far down the header may be
-LARGEST_WORKBOOK_BYTES = 50_000_000
+LARGEST_WORKBOOK_BYTES = 50_000_000  # unpacked: about a million cells
+SHEET_ROWS = 2**20  # all that Excel has
 LONGEST_CELL = 10_000_000  # the phoneme times of a long recording are one cell
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -137,14 +140,32 @@ def _quoted(path: Path, text: str, separator: str) -> _Lines:
         raise CellError(f"{path}, line {line}: {error}") from error
 
 
+@contextmanager
+def _as_workbook(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, KeyError, ValueError, ParseError) as error:
+        raise CellError(f"{path}: damaged, or not an Excel workbook") from error
+
+
 def _sheets(path: Path) -> Iterator[_Lines]:
     import openpyxl
 
-    if path.stat().st_size > LARGEST_WORKBOOK_BYTES:
-        raise CellError(f"{path}: a workbook may have {LARGEST_WORKBOOK_BYTES // 10**6} MB at most; save it as CSV")
-    try:
-        for sheet in openpyxl.load_workbook(io.BytesIO(path.read_bytes()), data_only=True).worksheets:
-            if sheet.sheet_state == "visible":
-                yield enumerate((["" if cell is None else str(cell) for cell in row] for row in sheet.values), 1)
-    except (BadZipFile, KeyError, ValueError, ParseError) as error:
-        raise CellError(f"{path}: damaged, or not an Excel workbook") from error
+    with _as_workbook(path):
+        size = path.stat().st_size
+        if size <= LARGEST_WORKBOOK_BYTES:
+            with ZipFile(path) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+        if size > LARGEST_WORKBOOK_BYTES:
+            most_mb = LARGEST_WORKBOOK_BYTES // 10**6
+            raise CellError(f"{path}: a workbook may have {most_mb} MB at most, unpacked; save it as CSV")
+        book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
+    yield from (_sheet_lines(path, sheet) for sheet in book.worksheets if sheet.sheet_state == "visible")
+
+
+def _sheet_lines(path: Path, sheet: Any) -> _Lines:
+    sheet.reset_dimensions()  # or one stray cell far away would make every row as wide as that
+    with _as_workbook(path):
+        for line, row in enumerate(itertools.islice(sheet.values, SHEET_ROWS), 1):
+            if row:
+                yield line, ["" if cell is None else str(cell) for cell in row]

@@ -20,7 +20,6 @@ from cell.hearing.model import PROFILES
 from cell.hearing.phonemes import FRAMES_PER_S, INDEX, SAMPLE_RATE, SILENCE
 from cell.hearing.runtimes import RUNTIMES
 from cell_host.export.accuracy import Phonemes, count_edits
-from tools.benchmarks.timing import CELL as CELL
 from tools.benchmarks.timing import Cost, run
 
 Spans = Sequence[tuple[str, float, float]]

@@ -35,8 +35,8 @@ from cell.robot.status import Mode
 from cell.robot.thrift import be_thrifty
 from cell.robot.watcher import TOUR_DEG
 from cell.sight.figure import Picture
-from tools.benchmarks.hearing import CELL
 from tools.benchmarks.sound_room import play, sound_room
+from tools.benchmarks.timing import CELL
 
 QUESTIONS = 20
 BEAT_S = 0.6  # the teacher's pause between doing one thing and the next

@@ -22,9 +22,9 @@ from cell.hearing.detector import Detector
 from cell.hearing.phonemes import SAMPLE_RATE
 from cell.robot.classroom import WAKING_S
 from cell.robot.exam import examine
-from tools.benchmarks.hearing import CELL
 from tools.benchmarks.live_lesson import audible, lines
 from tools.benchmarks.sound_room import sound_room
+from tools.benchmarks.timing import CELL
 
 IDLE_S = 20
 UTTERANCES = 10
