@@ -92,7 +92,8 @@ def _lost_sound(file: _Stream, missing_frames: int) -> bool:
         return int(sizes[2]) + PADDING_BYTES < int(sizes[1]) < PLACEHOLDER_BYTES
     if file.format == "OGG":
         ends_in_mid_page = "lacks an end-of-stream" in file.extra_info and "Junk after" in file.extra_info
-        return bool(ends_in_mid_page or missing_frames > PADDING_S * file.samplerate)
+        has_no_end = file.frames == UNKNOWN_LENGTH and "ended unexpectedly" in file.extra_info  # as 1.2.0 tells it
+        return bool(ends_in_mid_page or has_no_end or missing_frames > PADDING_S * file.samplerate)
     return False  # FLAC raises an error, and an MP3's length may be a guess
 
 
