@@ -6,9 +6,9 @@ from cell.memory.association import spread_out
 from cell.memory.consolidation import Verdict
 from cell.memory.ltm import Garbage, LongTermMemory
 
-PERIOD_EVENTS = 400
-MOST_EVENTS = 900
-FEWEST_SPARE_EVENTS = 400  # besides those that words stand on, however many words there are
+PERIOD_EVENTS = 600  # each collection works out the whole lexicon
+MOST_EVENTS = 800
+FEWEST_SPARE_EVENTS = 300  # besides those that words stand on, however many words there are
 SPARE_PROTOTYPES = 120
 WORDS_EVENTS = 1000  # shared out among the words
 FEWEST_PER_WORD, MOST_PER_WORD = 5, 12  # five hearings keep a word well above the threshold
