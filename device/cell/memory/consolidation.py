@@ -20,6 +20,7 @@ LEAST_LIFT = 6.0  # in a long lesson even "the" comes reliably more with some th
 BURST_EVENTS = 8  # hearings closer than this are one occasion, up to this many of them
 SAME_OBJECT = 0.35  # a visual distance
 NAMED_SHARE = 0.6  # a word is a further name if this share of the things that it was said of have one already
+RARE_NAMED_SHARE = 0.4  # or this share, if it comes up far less often than that name
 ONE_THING_SHARE = 0.75  # and it names nothing unless this share have the same one
 # Talk about a thing ("open", "woof") also comes with it. A second name must be a fair rival to the first, be said
 # of little else, and stand in for the other names rather than come along with them.
@@ -77,12 +78,16 @@ def _named(found: Association, names: Sequence[Verdict], evidence: Evidence) -> 
     return np.asarray(to_theirs <= np.clip(1.2 * to_own, SAME_OBJECT, 2 * SAME_OBJECT))
 
 
+def _rarer(found: Association, name: Verdict) -> bool:
+    return _occasions(found.instances) < SECOND_NAME_SHARE * _occasions(name.candidate.association.instances)
+
+
 def _outdone(verdict: Verdict, first: Verdict, standing: Sequence[Verdict]) -> bool:
     found, theirs = verdict.association, first.candidate.association
     kin = (each for each in standing if first in (each, each.first_name))
     return (
         found.nats < SECOND_NAME_SHARE * theirs.nats
-        or _occasions(found.instances) < SECOND_NAME_SHARE * _occasions(theirs.instances)
+        or _rarer(found, first)
         or found.precision < SECOND_NAME_PRECISION
         or any(
             (each.candidate.fits[found.instances] > each.candidate.association.least_fit - NEARLY_HEARD).mean()
@@ -127,8 +132,9 @@ def _judge(reading: Reading, standing: Sequence[Verdict], evidence: Evidence, no
     verdict = Verdict(reading, found, note, confidence(found.strength**3, note), _own_doubt(found))
     if names := [each for each in standing if not each.first_name and each.association.channel == found.channel]:
         named = _named(found if len(found.instances) else candidate.association, names, evidence)
-        if named.any(axis=0).mean() >= NAMED_SHARE:
-            verdict.first_name = names[named.sum(axis=1).argmax()]
+        nearest = names[named.sum(axis=1).argmax()]
+        if named.any(axis=0).mean() >= (RARE_NAMED_SHARE if _rarer(found, nearest) else NAMED_SHARE):
+            verdict.first_name = nearest
         if verdict.doubt == "too few" and not since and _expected(verdict, names, evidence):
             verdict.doubt = None
         if verdict.first_name and not verdict.doubt:

@@ -65,7 +65,7 @@ class Tables:
 def _connect(path: Path | None) -> sqlite3.Connection:
     # Readers ask to write too, so that they can undo a write that a power cut left half done.
     address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
-    return sqlite3.connect(address, PATIENCE_S, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(address, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False, uri=True)
 
 
 def require_memory(path: Path) -> None:
