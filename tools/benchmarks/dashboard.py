@@ -28,7 +28,7 @@ from cell.dashboard.app import create_app
 from cell.dashboard.guard import LOOPBACK, serve
 from cell.robot.classroom import WAKING_S, Classroom
 from cell.robot.robot import Robot
-from cell.robot.thrift import be_thrifty
+from cell.thrift import be_thrifty
 from tools.browser import chromium
 
 LIVE_PAGES = 4

@@ -32,9 +32,9 @@ from cell.hearing.features import Floats
 from cell.hearing.phonemes import HOP, SAMPLE_RATE
 from cell.robot.robot import Robot
 from cell.robot.status import Mode
-from cell.robot.thrift import be_thrifty
 from cell.robot.watcher import TOUR_DEG
 from cell.sight.figure import Picture
+from cell.thrift import be_thrifty
 from tools.benchmarks.sound_room import play, sound_room
 from tools.benchmarks.timing import CELL
 

@@ -35,7 +35,7 @@ from cell.robot.classroom import WAKING_S, Classroom
 from cell.robot.exam import CAMERA, stopped_by_ctrl_c
 from cell.robot.robot import Robot
 from cell.robot.status import Mode
-from cell.robot.thrift import be_thrifty
+from cell.thrift import be_thrifty
 
 EVENTS = 20_000
 READINGS = 10

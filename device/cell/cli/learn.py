@@ -9,6 +9,7 @@ from cell.cli.options import add_memory, counted, progress_bar, tell
 from cell.errors import CellError
 from cell.files.lesson import read_lesson
 from cell.teaching import teach
+from cell.thrift import be_thrifty
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    be_thrifty()
     if args.acoustic_only and args.profile == "default":
         raise CellError("--acoustic-only is the baseline of --profile paper, and cannot go with --profile default")
     events = read_lesson(args.lesson)

@@ -16,7 +16,7 @@ from cell.robot.owning import own_body
 from cell.robot.robot import Robot
 from cell.robot.script import ScriptedTeacher
 from cell.robot.status import Mode
-from cell.robot.thrift import be_thrifty
+from cell.thrift import be_thrifty
 
 WAIT_S = 0.5
 HEAD_START_S = 2.0  # for the microphone; a broken one must not keep back the page that would say so

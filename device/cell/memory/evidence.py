@@ -11,7 +11,7 @@ from cell.hearing.trace import Bytes
 from cell.memory.av_event import AVEvent
 from cell.sight.view_set import CHANNELS, Channel
 
-REEL_EVENTS = 96  # a tape this long is warped within the processor's cache
+REEL_EVENTS = 80  # a tape this long is warped within the processor's cache
 LEVELS_PER_UNIT = 64  # visual distances are kept as bytes; past 4 they are all just "different"
 
 

@@ -6,8 +6,8 @@ import platform
 import cv2
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
-OWN_PAGES_BYTES = 1_000_000  # just over a 640 x 480 picture, which is made too often to be mapped each time
-SPARE_BYTES = 4 * OWN_PAGES_BYTES
+OWN_PAGES_BYTES = 2_000_000  # over a 640 x 480 picture and a reel of traces, made too often to be mapped each time
+SPARE_BYTES = 2 * OWN_PAGES_BYTES
 
 
 def be_thrifty() -> None:
