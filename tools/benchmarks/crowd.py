@@ -14,6 +14,7 @@ from cell.body.sim.toys import COLOURS, MAT, PAINTS
 from cell.sight.figure import Picture
 from cell.sight.vision import DEFAULT_VISION
 from cell.teaching import EVENTS_PER_WRITE
+from cell.thrift import be_thrifty
 from tools.benchmarks.timing import peak_mb, timed
 
 SIDE_PX = 192
@@ -21,7 +22,7 @@ VIEWS = 15  # stored for each event; three are drawn, and each stands for five, 
 DRAWN_VIEWS = 3
 LEAST_DISTANCE = 1.05  # between toys, so that sight can tell them apart
 MOST_WAVERING = 0.6  # between two views of one toy; a spindly one falls apart differently each time
-LEXICON_EVERY = 2000  # events
+LEXICON_EVERY = 5000  # events
 ONSETS = ("b", "d", "g", "k", "p", "t", "f", "s", "sh", "z", "m", "n", "l", "r", "ch", "j", "w")
 VOWELS = ("ee", "oo", "ah", "oy", "ay", "oh")
 
@@ -92,6 +93,7 @@ def _named(learner: Learner, toys: Sequence[MadeUpToy], meant: dict[int, str], r
 
 def teach_crowd(memory: Path, words: int, events: int) -> Crowd:
     """Each sentence is spoken afresh. Toys come round in turn, in any colour, with two sentences about each."""
+    be_thrifty()  # as `cell learn` and `cell run` do
     teacher = Teacher(seed=0)
     rng, shown, waiting = teacher.rng, [], []
     toys = made_up_toys(words - len(COLOURS), rng)

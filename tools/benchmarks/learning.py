@@ -16,6 +16,7 @@ from cell.files.lesson import read_lesson
 from cell.files.pictures import read_picture
 from cell.files.sound import read_sound
 from cell.teaching import fingerprints, teach
+from cell.thrift import be_thrifty
 from tools.benchmarks import peer
 from tools.benchmarks.crowd import teach_crowd
 from tools.benchmarks.inputs import Inputs, write_lesson
@@ -97,6 +98,7 @@ def api(inputs: Inputs) -> Iterator[Row]:
 
 def _teach_timed(lesson: Path, memory: Path) -> tuple[list[int], list[float], float]:
     """Counts of events, the processor time when each was reached, and the peak memory."""
+    be_thrifty()  # as `cell learn` does
     counts, times_s = [0], []
 
     def progress(events: int) -> None:
