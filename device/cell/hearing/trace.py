@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cell.hearing.features import Floats
-from cell.hearing.phonemes import PHONEMES, SILENCE, VOWELS
+from cell.hearing.phonemes import PHONEMES, SILENCE
+from cell.hearing.segments import IS_VOWEL
 from cell.hearing.utterance import Utterance
 
 Bytes = NDArray[np.uint8]
 
 FULL = 255
-IS_VOWEL = np.array([phoneme in VOWELS for phoneme in PHONEMES])
 LONGEST_STEP_FRAMES = 2
 PAUSE_STEPS = 3  # kept on each side of speech; the rest of a pause says nothing
 SOFTNESS = 0.4

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from cell.hearing.trace import FULL, IS_VOWEL, Trace
+from cell.hearing.segments import IS_VOWEL
+from cell.hearing.trace import FULL, Trace
 from cell.memory.av_event import AVEvent
 from cell.memory.candidate import Candidate
 from cell.memory.consolidation import Verdict

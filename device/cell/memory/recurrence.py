@@ -3,8 +3,9 @@
 import numpy as np
 
 from cell.hearing.phonemes import SILENCE
+from cell.hearing.segments import IS_VOWEL
 from cell.hearing.spotting import Indices, segment_fits
-from cell.hearing.trace import IS_VOWEL, Trace
+from cell.hearing.trace import Trace
 from cell.memory.association import spread_out
 from cell.memory.evidence import Evidence
 from cell.memory.information import mutual_information, within
