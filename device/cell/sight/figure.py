@@ -1,6 +1,6 @@
 """An object's place in a picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -31,6 +31,7 @@ class Figure:
     area_share: float  # of the picture
     edge_share: float  # of the picture's border that the object covers; an arm reaching in covers some
     picture_size: tuple[int, int]  # width, height
+    covered: NDArray[np.uint8] | None = None  # like the stencil, but 1 where a hand is
 
     @property
     def touches_edge(self) -> bool:
@@ -40,6 +41,14 @@ class Figure:
         """The part of the picture that lies in the box."""
         left, top, width, height = self.box
         return picture[top : top + height, left : left + width]
+
+    def beside(self, person: NDArray[np.bool_]) -> "Figure":
+        """The figure, knowing where in its box the person is. That mask covers the picture at any resolution."""
+        zoom = np.divide(person.shape[::-1], self.picture_size)
+        step = zoom * self.box[2:] / self.stencil.shape[::-1]
+        to_person = np.column_stack([np.diag(step), zoom * self.box[:2] + step / 2 - 0.5])
+        covered = cv2.warpAffine(person.view(np.uint8), to_person, self.stencil.shape[::-1], flags=cv2.WARP_INVERSE_MAP)
+        return replace(self, covered=np.asarray(covered, np.uint8)) if covered.any() else self
 
     @cached_property
     def mask(self) -> NDArray[np.bool_]:

@@ -62,6 +62,12 @@ def _held(regions: list[Mask], marks: Marks, person: Mask) -> list[bool]:
     return [chance > max(HELD, max(chances) - ALSO_HELD) for chance in chances]
 
 
+def _smooth_figure(region: Mask, size: tuple[int, int]) -> Figure | None:
+    """At twice the marks' resolution, so that the staircase of their pixels is not taken for the thing's own bends."""
+    doubled = cv2.GaussianBlur(cv2.resize(255 * region, None, fx=2, fy=2), (5, 5), 0) > 127
+    return max(figures_in(doubled.view(np.uint8), size), key=lambda each: each.area_share, default=None)
+
+
 def _found(picture: Picture, guess: bool) -> tuple[Found, NDArray[np.bool_], bool]:
     """As `find`, and whether the picture is of one thing alone, which colour was enough to cut out."""
     size = picture.shape[1], picture.shape[0]
@@ -77,8 +83,8 @@ def _found(picture: Picture, guess: bool) -> tuple[Found, NDArray[np.bool_], boo
     found = []
     for region, held in zip(regions, _held(regions, marks, person.view(np.uint8)), strict=True):
         figure = next((figure for figure, cut in cuts if plain_ground.same(region, cut)), None)
-        if figure := figure or max(figures_in(region, size), key=lambda each: each.area_share, default=None):
-            found.append((figure, held))
+        if figure := figure or _smooth_figure(region, size):
+            found.append((figure.beside(person), held))
     return found, person, len(found) == len(cuts) == 1 and found[0][0] is cuts[0][0] and not person.any()
 
 

@@ -20,6 +20,7 @@ CROP_PX, MARGIN_PX = 128, 5
 GROUND_LEVEL, THING_LEVEL = 235, 120  # every thing is shown equally bright, so that white paint and black look alike
 MOST_GAIN = 3
 PLAIN_TO_PATTERNED = (0.04, 0.1)  # how far a thing's colours stray from one hue, over its brightness
+FRINGE_SHARE = 0.1  # of its pixels may be the table or a finger, where the cut is rough
 
 # A row of "features" is the network's part, then the histograms', each whitened and with ZERO for 0.
 NETWORK_SIZE, OUTLINE_SIZE = 256, 64
@@ -48,7 +49,8 @@ def unpainted(view: View) -> Bytes:
     pixels = core_pixels([view.patch])[0].astype(np.float32)
     mean = pixels.mean(axis=0) + 1e-3
     along = pixels @ (hue := mean / np.linalg.norm(mean))
-    stray = np.sqrt(np.square(pixels - along[:, None] * hue).sum() / len(pixels)) / (along.mean() + 40)
+    strays = np.sort(np.square(pixels - along[:, None] * hue).sum(axis=1))
+    stray = np.sqrt(strays[: round((1 - FRINGE_SHARE) * len(strays))].mean()) / (along.mean() + 40)
     kept = float(np.interp(stray, PLAIN_TO_PATTERNED, (0, 1)))
     colours, inside = view.framed(CROP_PX, GROUND_LEVEL, MARGIN_PX)
     red, green, blue = planes = cv2.split(colours)
@@ -90,9 +92,9 @@ class _MeanViews:
     def distances(self, one: ViewSet) -> Floats:
         fewness = (1 / self._counts + 1 / len(one["features"])) / 2
         weight, unit = (many + (single - many) * fewness for many, single in (OUTLINE_WEIGHTS, UNITS))
-        by_network = self._network.distances(one)
-        by_outline = self._outline.distances(one) * weight
-        return np.asarray(np.sqrt(by_network**2 + by_outline**2) / unit, np.float32)
+        by_network, by_outline = self._network.distances(one) ** 2, self._outline.distances(one) ** 2
+        by_outline /= 1 + by_outline  # a stalk that one cut keeps and another loses changes the whole outline
+        return np.asarray(np.sqrt(by_network + by_outline * weight**2) / unit, np.float32)
 
 
 class Shape:

@@ -10,6 +10,7 @@ from cell.arrays import Bytes, Floats, Picture
 from cell.sight import paper
 from cell.sight.channel import ChannelModel
 from cell.sight.figure import Figure
+from cell.sight.fingers import without_fingers
 from cell.sight.gallery import Gallery
 from cell.sight.mask import find_in_each, find_objects
 from cell.sight.things import Scene, Sighting, Thing, prominence
@@ -56,7 +57,7 @@ class Vision(ABC):
 
     def _view_set(self, views: Sequence[View]) -> ViewSet:
         fullest = max(views, key=lambda view: view.figure.area_share)
-        return ViewSet(thumbnail=fullest.thumbnail(), **self._rows(views))
+        return ViewSet(thumbnail=fullest.thumbnail(), **self._rows(list(map(without_fingers, views))))
 
     def _scene(self, picture: Picture, found: Sequence[tuple[Figure, bool]], person: NDArray[np.bool_]) -> Scene:
         """Of figures, each with whether it is held."""

@@ -46,7 +46,7 @@ class Look:
 
     def pose(self, figure: Figure) -> Pose:
         region = region_of(figure, self.small.shape)
-        return Pose(self.picture, figure, self.small, region, self.is_held(region))
+        return Pose(self.picture, figure.beside(self.person), self.small, region, self.is_held(region))
 
 
 def identify(
