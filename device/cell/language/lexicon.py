@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from cell.sight.vision import Vision
 
 QUESTION_MARGIN = -0.03  # a question is mostly about something, so a word gets the benefit of the doubt in one
-# A thing well inside a word's reach is named at once. Further out, as far as the reach or as sight's own border between
-# kinds, it must also be clearly nearer to that word than to any other, and the confidence falls by up to half.
-SURE_SHARE, CLEARLY_NEARER, KIND_BORDER = 0.9, 0.9, 1.02
+# A thing well inside a word's reach is named at once. Further out it must also be nearer to that word than to any
+# other, and the confidence falls by up to half.
+SURE_SHARE = 0.9
 ASKING_SHARE = 1.15  # a thing that is asked for may be this much further out
 ANOTHER_NAME = 0.1  # of visual distance: a word whose meaning is this much nearer to a thing has the better claim to it
 
@@ -70,7 +70,9 @@ class Lexicon:
                     gallery.distances(channel, view_set), np.cumsum([len(it.exemplars) for it in items], dtype=int)
                 )
                 found |= {item: float(nearness(own)) for item, own in zip(items, each_word, strict=False)}
-        return found
+        # Talk that a name has outdone is about that name's things, of which it may have been heard with only a few.
+        by_id: dict[int | None, float] = {item.id: distance for item, distance in found.items()}
+        return {it: min(own, by_id.get(it.first_name, own)) if it.doubt else own for it, own in found.items()}
 
     def name(self, view_set: ViewSet) -> list[LexicalItem]:
         """A word of each channel, where it knows one, in the teacher's order. Its confidence is in this answer."""
@@ -86,7 +88,7 @@ class Lexicon:
         distance, sure = distances[best], SURE_SHARE * best.visual_radius
         if distance <= sure:
             return best
-        if distance > CLEARLY_NEARER * self._next_nearest(best, distances):
+        if distance > self._next_nearest(best, distances):
             return None
         doubt = (distance - sure) / (_furthest(best) - sure) / 2
         return replace(best, confidence=round(best.confidence * (1 - doubt), 4))
@@ -138,7 +140,7 @@ class Lexicon:
 
 
 def _furthest(item: LexicalItem) -> float:
-    return max(item.visual_radius, KIND_BORDER)
+    return max(item.visual_radius, item.doubtful_radius)
 
 
 def _reluctance(item: LexicalItem) -> float:

@@ -40,25 +40,25 @@ class Evidence:
         self.events, self._by_serial = events, {event.serial: event for event in events}
         self.serials: Indices = np.array([event.serial for event in events], np.intp)
         self.first_things: Indices = np.cumsum([0, *(len(event.things) for event in events)])  # and then their count
-        self._view_sets = [thing.view_set for event in events for thing in event.things]
+        self.view_sets = [thing.view_set for event in events for thing in event.things]
         self.topics = np.array([thing.topic for event in events for thing in event.things], np.float32)
 
     def __len__(self) -> int:
         return len(self.events)
 
     def add(self, event: AVEvent) -> None:
-        first = len(self._view_sets)
+        first = len(self.view_sets)
         self.events.append(event)
         self._by_serial[event.serial] = event
         self.serials = np.append(self.serials, event.serial)
         self.first_things = np.append(self.first_things, first + len(event.things))
         self.topics = np.append(self.topics, np.array([thing.topic for thing in event.things], np.float32))
         for thing in event.things:
-            self._view_sets.append(thing.view_set)
+            self.view_sets.append(thing.view_set)
             if self._gallery is not None:
                 self._gallery.add(thing.view_set)
         for table in self._tables.values():
-            table.extend(len(self._view_sets))
+            table.extend(len(self.view_sets))
 
     def keep(self, indices: Indices) -> None:
         things = self.things_of(indices)
@@ -82,12 +82,12 @@ class Evidence:
     def _measure(self, channel: str, thing: int) -> Floats:
         if self._gallery is None:
             self._gallery = self.vision.gallery()
-            for view_set in self._view_sets:
+            for view_set in self.view_sets:
                 self._gallery.add(view_set)
-        return self._gallery.distances(channel, self._view_sets[thing])
+        return self._gallery.distances(channel, self.view_sets[thing])
 
     def distances(self, channel: str, things: Indices | int, to: Indices | slice = np.s_[:]) -> Floats:
         """From each of `things` to every thing, or to some."""
         if channel not in self._tables:
-            self._tables[channel] = DistanceTable(partial(self._measure, channel), len(self._view_sets))
+            self._tables[channel] = DistanceTable(partial(self._measure, channel), len(self.view_sets))
         return self._tables[channel].distances(things, to)

@@ -66,6 +66,8 @@ class LexicalItem:
     spoken: tuple[int, int, int] = field(repr=False)  # `speech`, as its event's serial and its first and end frames
     clip: int | None = field(default=None, repr=False)  # the key of the clip that holds `speech`
     second_name: bool = field(default=False, repr=False)  # understood, but not spoken while the first is trusted
+    first_name: int | None = field(default=None, repr=False)  # the id of the better name, for a second name
+    doubtful_radius: float = field(default=1.02, repr=False)  # as far as this, a thing may still be the word's
     caption: str = ""
     doubt: Doubt | None = None  # None for a word that the robot uses
     kin: tuple[int, ...] = field(default=(), repr=False)  # the ids of other items that go if this one is forgotten

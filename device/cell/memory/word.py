@@ -38,6 +38,7 @@ class Meaning:
     surface: Floats  # nats, for each least fit and reach that was tried
     occasions: float  # hearings, with a burst of them counted as one
     one_kind: bool = False  # it was said of things that are alike on every channel, so it may be their colour
+    apart: float = 1.3  # from its referents, how far the usual other thing is
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from cell.arrays import Floats, Indices
 from cell.learning.default.scope import Scope, spread_out
-from cell.learning.default.score import information
+from cell.learning.default.score import information, unrepeated
 from cell.learning.information import within
 from cell.memory.word import Meaning
 
@@ -16,10 +16,14 @@ FIT_SOFTNESS = 0.03
 REACHES = np.geomspace(0.55, 1.8, 18, dtype=np.float32)
 REACH_SOFTNESS = 0.07  # as a share of the reach
 # What is believed of a word's radii before it is heard, as a mean and a deviation. That of the reach is in its log.
-USUAL_FIT, USUAL_REACH = (0.78, 0.1), (0.9, 0.3)
+USUAL_FIT, USUAL_REACH = (0.76, 0.07), (0.9, 0.3)
 CLUTTER_SHARE = 0.75  # where all things look far apart, a kind reaches this share of the way to the usual thing
 MOST_REFERENTS = 24  # more add time and nothing else
-MIDDLE = (0.3, 0.75)  # of the referents, nearest first
+MIDDLE, NEARER = (0.3, 0.75), (0, 0.6)  # of the referents, nearest first
+# A kind that lies among others, as cows do among horses, is told by what it is nearer to. That freedom has a price.
+CONTRAST_WEIGHT, CONTRAST_NATS = 0.5, 2.0
+NEIGHBOUR_SHARE, FEWEST_NEIGHBOURS = 0.3, 6  # of all things
+LEAST_SHARE = 0.8  # of its distance is left to a thing, however unlike the neighbours it is
 # Infants take a new word for the name of a kind, so on another channel it starts this far behind. It must also lead by
 # this share, as a colour does only when it has been seen on several kinds.
 KIND_BIAS_NATS, LEAD_SHARE = 2.0, 0.6
@@ -53,15 +57,15 @@ class Association:
         return np.flatnonzero((self.heard > 0.5) & (self.seen > 0.5))
 
 
-def category(distances: Floats, referents: Indices | None = None) -> Floats:
+def category(distances: Floats, referents: Indices, band: tuple[float, float] = MIDDLE) -> Floats:
     """Each thing's distance from most of some referents, given a row for each. No referent is evidence for itself.
 
     The nearest are left out, or any two kinds would make a category; so are the farthest, since people misspeak.
     """
     count = len(distances)
-    if referents is not None and count > 1:
+    if count > 1:
         distances[np.arange(count), referents] = np.inf
-    first, last = (int(share * max(0, count - 1.5)) for share in MIDDLE)
+    first, last = (int(share * max(0, count - 1.5)) for share in band)
     return np.asarray(np.sort(distances, axis=0)[first : last + 1].mean(axis=0), np.float32)
 
 
@@ -82,6 +86,19 @@ def _anchored(scope: Scope, found: Association, counted: Indices) -> Floats:
     return np.asarray(distances[information(found.heard[counted], seen[:, counted]).argmax()])
 
 
+def _contrasted(scope: Scope, found: Association) -> Floats | None:
+    """Each thing's distance from a word's things, made longer if it is like their neighbours, which lack the word."""
+    own = nearest_things(scope, spread_out(np.flatnonzero(found.heard > 0.5), MOST_REFERENTS), found.distances)
+    unheard = np.flatnonzero(found.heard[scope.owners] < 0.5)
+    if len(unheard) < FEWEST_NEIGHBOURS or len(own) < 2:
+        return None
+    nearest_first = unheard[np.argsort(found.distances[unheard], kind="stable")]
+    neighbours = nearest_first[: max(FEWEST_NEIGHBOURS, int(NEIGHBOUR_SHARE * len(scope.things)))]
+    sides = own, spread_out(neighbours, MOST_REFERENTS)
+    near, theirs = (category(scope.distances(found.channel, things), things, NEARER) for things in sides)
+    return np.asarray(np.maximum(near - CONTRAST_WEIGHT * (theirs - np.median(theirs[own])), LEAST_SHARE * near))
+
+
 def on_channel(
     scope: Scope, channel: str, fits: Floats, referents: Indices, counted: Indices, *, searching: bool
 ) -> Association:
@@ -92,11 +109,14 @@ def on_channel(
     heard = np.zeros((len(LEAST_FITS), len(scope)), np.float32)
     everything = np.s_[:] if len(counted) == len(scope) else counted
     heard[:, everything] = within(fits[everything] - LEAST_FITS[:, None], FIT_SOFTNESS)
+    telling = unrepeated(heard[:, everything], scope.chatter)
 
     def around(things: Indices) -> Association:
-        distances = category(scope.distances(channel, things), things)
+        return at(category(scope.distances(channel, things), things))
+
+    def at(distances: Floats) -> Association:
         seen = scope.in_view(within(1 - distances / REACHES[:, None], REACH_SOFTNESS))
-        surface = information(heard[:, everything], seen[:, everything])
+        surface = information(telling, seen[:, everything])
         believed = surface + _prior(distances) - KIND_BIAS_NATS * (channel != scope.evidence.channels[0])
         row, column = np.unravel_index(believed.argmax(), believed.shape)
         radii = float(LEAST_FITS[row]), float(REACHES[column])
@@ -108,7 +128,11 @@ def on_channel(
         return first
     choosing = searching and len(scope.things) > len(scope) and np.isin(scope.owners, events).sum() > 1.2 * len(events)
     moved = nearest_things(scope, events, _anchored(scope, first, counted) if choosing else first.distances)
-    return first if np.array_equal(np.sort(referents), moved) else max(first, around(moved), key=lambda it: it.nats)
+    best = first if np.array_equal(np.sort(referents), moved) else max(first, around(moved), key=lambda it: it.nats)
+    if np.array_equal(best.heard > 0.5, best.seen > 0.5) or (distances := _contrasted(scope, best)) is None:
+        return best
+    sharp = at(distances)
+    return replace(sharp, nats=sharp.nats - CONTRAST_NATS) if sharp.nats - CONTRAST_NATS > best.nats else best
 
 
 def associate(

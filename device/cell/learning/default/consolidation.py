@@ -7,7 +7,7 @@ import numpy as np
 
 from cell.arrays import Indices
 from cell.hearing.spotting import fits_of_each
-from cell.learning.default.association import MOST_REFERENTS
+from cell.learning.default.association import MOST_REFERENTS, category
 from cell.learning.default.counting import NEARLY_HEARD, Count, count, explained_away
 from cell.learning.default.records import Records
 from cell.learning.default.recurrence import recurring
@@ -40,7 +40,7 @@ class Consolidation:
     def __init__(self, ltm: LongTermMemory, settings: Settings) -> None:
         self._ltm, self._settings = ltm, settings
         self._window = ltm.workings = ltm.workings or Window(settings)
-        self._window.follow(ltm.evidence, (word.sound.template for word in ltm.words.values()))
+        self._window.follow(ltm.evidence, ltm.words.values())
         self._serial = int(ltm.evidence.serials[-1])
         self._records = Records(ltm, settings)
         self._retracted = [serial for note in ltm.notes.values() for serial in note.retracted]
@@ -88,11 +88,10 @@ class Consolidation:
         """One more event changes little for a word that has been counted in many."""
         return self._serial - word.revised > (GROWTH - 1) * (word.meaning.counts.both + further)
 
-    def _cost(self, scope: Scope) -> float:
-        return cost(self._settings, len(scope))
-
     def _promising(self, evidence: Count) -> bool:
-        needed = PROMISING_SHARE * self._cost(evidence.scope) if len(evidence.scope) > FEW_EVENTS else -np.inf
+        needed = (
+            PROMISING_SHARE * cost(self._settings, evidence.counts) if len(evidence.scope) > FEW_EVENTS else -np.inf
+        )
         return len(evidence.found.hearings) >= 2 and evidence.found.nats > needed
 
     def _counted(self, scope: Scope) -> Indices:
@@ -117,7 +116,7 @@ class Consolidation:
             word.sound.may_be_two and word.meaning.counts.both <= SETTLED_HEARINGS
         ):
             return False
-        return word.meaning.nats > PROMISING_SHARE * self._cost(self._window.scope())
+        return word.meaning.nats > PROMISING_SHARE * cost(self._settings, word.meaning.counts)
 
     def revise(self, word_id: int) -> None:
         """Count a word's evidence again, and make its template again if that is due."""
@@ -133,7 +132,7 @@ class Consolidation:
         evidence = count(scope, sound, referents, counted, settled)
         if since := max(word.since, self._ltm.notes.get(word.id, Note()).forgotten_after):
             afresh = self._afresh(evidence, since)
-            if afresh and (since == word.since or afresh.found.nats > self._cost(scope)):
+            if afresh and (since == word.since or afresh.found.nats > cost(self._settings, afresh.counts)):
                 evidence, word = afresh, replace(word, since=since)
         if (
             len(evidence.found.hearings) >= GROWTH * sound.hearing_count
@@ -155,11 +154,10 @@ class Consolidation:
         unheard = scope.fits(word.sound.template) < meaning.least_fit - NEARLY_HEARD
         own = np.flatnonzero(scope.shows(distances <= min(border(meaning), TYPICAL * meaning.gap[0])) & unheard)
         own = own[[bool(self._records.claims.on(serial)) for serial in scope.serials[own].tolist()]]
-        near = np.flatnonzero(distances <= meaning.reach)
+        near = category(scope.distances(meaning.channel, referents), referents) <= meaning.reach
         theirs = np.zeros(len(distances), bool)
         theirs[near] = named_otherwise(word, self._ltm, scope.things[near]) < distances[near]
-        mine = scope.shows((distances <= meaning.reach) & ~theirs)
-        return np.union1d(own, np.flatnonzero(scope.shows(theirs) & ~mine & unheard))
+        return np.union1d(own, np.flatnonzero(scope.shows(theirs) & ~scope.shows(near & ~theirs) & unheard))
 
     def _afresh(self, evidence: Count, since: int) -> Count | None:
         """The evidence without what was heard and seen of a word before it was forgotten."""

@@ -7,15 +7,15 @@ import numpy as np
 
 from cell.arrays import Floats, Indices
 from cell.hearing.spotting import align
-from cell.learning.default.association import MOST_REFERENTS, Association, associate, nearest_things
+from cell.learning.default.association import MOST_REFERENTS, USUAL_FIT, Association, associate, nearest_things
 from cell.learning.default.claims import Claims
 from cell.learning.default.scope import Scope, spread_out
-from cell.learning.default.score import hold, merit
+from cell.learning.default.score import BURST_EVENTS, hold, merit
 from cell.memory.lexical_item import Counts, nearness
 from cell.memory.word import Meaning, Sound, Span
 
 NEARLY_HEARD = 0.08  # of fit
-BURST_EVENTS = 8  # hearings closer than this are one occasion, up to this many of them
+STRAY_REACH = 1.15  # a thing that a word was said of is an example of it, though it lies this far out
 SPREAD_QUANTILE = 0.8
 NEAREST_OTHERS = 15  # one in so many other things, and at most so many, may be a word's own after all
 
@@ -42,6 +42,11 @@ class Count:
     @cached_property
     def referents(self) -> Indices:
         return nearest_things(self.scope, self.found.hearings, self.found.distances)
+
+    @cached_property
+    def counts(self) -> Counts:
+        heard, seen = self.found.heard[self.counted] > 0.5, self.found.seen[self.counted] > 0.5
+        return Counts(*np.bincount(2 * ~heard + ~seen, minlength=4).tolist())
 
     def spans(self, events: Indices) -> list[Span]:
         if new := [at for at in events.tolist() if at not in self.aligned]:
@@ -84,7 +89,10 @@ def explained_away(first: Count, claims: Claims) -> Count:
 
 def _varied(evidence: Count, most: int) -> Indices:
     """Some of the things that it was said of: the most typical, and then each time the least like those so far."""
-    things = spread_out(evidence.referents, 2 * MOST_REFERENTS)
+    found, things = evidence.found, evidence.referents
+    heard = nearest_things(evidence.scope, np.flatnonzero(found.heard > 0.5), found.distances)
+    things = np.union1d(things, heard[found.distances[heard] < STRAY_REACH * found.reach])
+    things = spread_out(things, 2 * MOST_REFERENTS)
     among = evidence.scope.distances(evidence.found.channel, things)[:, things]
     chosen = [int(np.median(among, axis=1).argmin())]
     while len(chosen) < min(most, len(things)):
@@ -94,30 +102,35 @@ def _varied(evidence: Count, most: int) -> Indices:
     return things[chosen]
 
 
-def _gap(evidence: Count, kept: Indices) -> tuple[float, float]:
-    """How far most of a word's own things are from those that it keeps, and how near the first few others come."""
+def _gap(evidence: Count, kept: Indices) -> tuple[float, float, float]:
+    """From the things that a word keeps, the distance of most of its own, the first few others, and the usual other."""
     scope, found = evidence.scope, evidence.found
     distances = scope.distances(found.channel, kept)
     others = np.sort(nearness(distances[:, (found.distances > found.reach) & (found.heard[scope.owners] < 0.5)].T))
     own = nearness(np.sort(distances[:, kept])[:, 1:]) if len(kept) > 1 else np.zeros(1)
-    near = others[min(len(others) // NEAREST_OTHERS, NEAREST_OTHERS)] if len(others) else found.reach
-    return round(float(np.quantile(own, SPREAD_QUANTILE)), 3), round(float(near), 3)
+    others = others if len(others) else np.array([found.reach])
+    near = others[min(len(others) // NEAREST_OTHERS, NEAREST_OTHERS)]
+    spread, near, usual = (round(float(it), 3) for it in (np.quantile(own, SPREAD_QUANTILE), near, np.median(others)))
+    return spread, near, usual
 
 
 def meaning_of(evidence: Count, most_referents: int) -> Meaning:
-    found, fits, serials = evidence.found, evidence.fits[evidence.found.hearings], list(evidence.hearings)
+    found, serials = evidence.found, list(evidence.hearings)
+    # The reach in sound may have been drawn in to shut out a like word. Its own looser hearings still show its spread.
+    fits = evidence.fits[((evidence.fits > USUAL_FIT[0]) | (found.heard > 0.5)) & (found.seen > 0.5)]
     kept = _varied(evidence, most_referents)
-    heard, seen = found.heard[evidence.counted] > 0.5, found.seen[evidence.counted] > 0.5
+    own, near, apart = _gap(evidence, kept)
     return Meaning(
         channel=found.channel,
         nats=round(found.nats, 3),
         least_fit=round(found.least_fit, 3),
         usual_fit=(round(float(fits.mean()), 3), round(float(fits.std()), 3)),
         reach=round(found.reach, 3),
-        gap=_gap(evidence, kept),
+        gap=(own, near),
+        apart=apart,
         referents=evidence.scope.referents(kept),
         hearings=evidence.hearings,
-        counts=Counts(*(int((one & other).sum()) for one in (heard, ~heard) for other in (seen, ~seen))),
+        counts=evidence.counts,
         surface=found.surface.astype(np.float16),
         occasions=float(max(1 + (np.diff(serials) > BURST_EVENTS).sum(), len(serials) / BURST_EVENTS)),
         one_kind=found.one_kind,

@@ -20,20 +20,28 @@ from cell.memory.word import Meaning, Word
 USUAL_FIT, USUAL_HEARINGS = (0.82, 0.06), 3
 DEVIATIONS = 2.5
 GAP_SHARE = 0.75  # new things of a kind are further out than those that taught it
+DOUBTFUL_SHARE, LEAST_SPREAD = 0.6, 0.6  # of the way from its own things to the usual other
 MOST_REACH = 1.1  # however far the other things are, those not yet shown may be nearer
 ASKING_SLACK = 0.06  # a question is mostly about something, so a word gets more benefit of the doubt in one
+LOOSE_FIT = 0.78  # a word that needs a closer fit in a lesson needs only this in a question
 
 
 def _least_asking_fit(meaning: Meaning) -> float:
     """A word that is always heard alike has a short reach, so that a rhyme is not taken for it."""
     mean, deviation = np.average([meaning.usual_fit, USUAL_FIT], axis=0, weights=(meaning.counts.both, USUAL_HEARINGS))
-    return float(max(meaning.least_fit - ASKING_SLACK, mean - DEVIATIONS * deviation))
+    return float(max(min(meaning.least_fit, LOOSE_FIT) - ASKING_SLACK, mean - DEVIATIONS * deviation))
 
 
 def _naming_reach(meaning: Meaning, usual_gap: float) -> float:
     """Between its own things and the nearest others. A word with no near neighbours takes the usual word's."""
     own, others = meaning.gap
     return max(own, min(own + GAP_SHARE * (min(others, usual_gap) - own), MOST_REACH))
+
+
+def _doubtful_reach(meaning: Meaning, of_a_kind: bool) -> float:
+    """Things of one kind differ, even if those that taught its name did not. Things of one colour need not."""
+    own = max(LEAST_SPREAD * of_a_kind, meaning.gap[0])
+    return min(own + DOUBTFUL_SHARE * (meaning.apart - own), MOST_REACH)
 
 
 def _item(word: Word, verdict: Verdict, ltm: LongTermMemory, clips: dict[int, Clip], usual_gap: float) -> LexicalItem:
@@ -54,9 +62,11 @@ def _item(word: Word, verdict: Verdict, ltm: LongTermMemory, clips: dict[int, Cl
         acoustic_radius=1 - _least_asking_fit(meaning),
         exemplars={serial: ltm.evidence.event(serial).things[at].view_set for serial, at in meaning.referents},
         visual_radius=_naming_reach(meaning, usual_gap),
+        doubtful_radius=_doubtful_reach(meaning, meaning.channel == ltm.evidence.channels[0]),
         spoken=take.frames,
         clip=next((key for key, clip in clips.items() if clip.holds(*take.frames)), None),
-        second_name=verdict.second_name,
+        second_name=verdict.first_name is not None,
+        first_name=verdict.first_name,
         caption=ltm.notes.get(word.id, Note()).caption,
         doubt=verdict.doubt,
     )

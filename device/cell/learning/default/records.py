@@ -14,6 +14,7 @@ from cell.learning.default.settings import Settings
 from cell.memory.ltm import LongTermMemory
 from cell.memory.word import Prototype, Word
 
+FEWEST_ALONE, ALONE_SHARE = 6, 0.3  # of its hearings; fewer may be those in which the longer word was missed
 SAME_STRETCH = 0.6  # the share that two hearings overlap by
 WORD_CLIPS, CANDIDATE_CLIPS = 3, 1
 REFERENTS, FEWEST_REFERENTS, MOST_REFERENTS = 2500, 5, 12  # kept in all, and for each word
@@ -30,6 +31,13 @@ def _same_word(evidence: Count, other: Word) -> bool:
     return 2 * shared > min(len(mine), len(theirs))
 
 
+def _also_said_alone(evidence: Count, longer: Word) -> bool:
+    """Whether a sound that lies in a better word is often heard without it too, as "pig" is beside "piggy"."""
+    alone = len(evidence.hearings.keys() - longer.meaning.hearings.keys())
+    within = len(evidence.sound.template) < len(longer.sound.template) and _merit(longer) >= evidence.merit
+    return within and longer.accepted and alone >= max(FEWEST_ALONE, ALONE_SHARE * len(evidence.hearings))
+
+
 def _merit(word: Word) -> float:
     return merit(word.sound, word.meaning.nats)
 
@@ -41,17 +49,15 @@ class Records:
         self._ltm, self._settings, self._serial = ltm, settings, int(ltm.evidence.serials[-1])
         self.claims = Claims(ltm.words.values())
         self.freed: list[int] = []  # the serials of events in which a word has let go of what may be another
-        accepted = [word.meaning.counts for word in ltm.words.values() if word.accepted]
-        # Where most of the talk about things is not their names, a burst of it in one visit is no sign of a name.
-        named, unnamed = sum(each.both for each in accepted), sum(each.only_seen for each in accepted)
-        self._chatter = max(0, unnamed - named) / max(1, unnamed + named)
-        self._most_referents = int(np.clip(REFERENTS // max(1, len(accepted)), FEWEST_REFERENTS, MOST_REFERENTS))
+        accepted = sum(word.accepted for word in ltm.words.values())
+        self._most_referents = int(np.clip(REFERENTS // max(1, accepted), FEWEST_REFERENTS, MOST_REFERENTS))
 
     def write(self, old: Word | None, evidence: Count) -> None:
         """Make the record of a new or revised word, unless a better record is of the same word."""
         others = (each for each in self._ltm.words.values() if not old or each.id != old.id)
         heard = evidence.hearings.keys()
         twins = [each for each in others if not heard.isdisjoint(each.meaning.hearings) and _same_word(evidence, each)]
+        twins = [each for each in twins if not _also_said_alone(evidence, each)]
         if twins and _merit(best := max(twins, key=_merit)) >= evidence.merit:
             if old:
                 heir = self._merged([best, old], len(best.sound.template))
@@ -68,8 +74,8 @@ class Records:
     def _word(self, old: Word | None, evidence: Count) -> Word:
         meaning, sound = meaning_of(evidence, self._most_referents), evidence.sound
         paid = old is not None and old.accepted and old.meaning.channel == meaning.channel and meaning.counts.both > 2
-        share = (self._settings.keeping_share if paid else 1) + 2 * self._chatter / (1 + meaning.occasions**2)
-        accepted = meaning.nats > share * cost(self._settings, len(evidence.scope), sound.wholeness)
+        share = self._settings.keeping_share if paid else 1
+        accepted = meaning.nats > share * cost(self._settings, meaning.counts, sound.wholeness)
         accepted &= meaning.counts.only_heard + meaning.counts.neither >= FEWEST_OTHERS
         number = old.id if old else self._ltm.new_id()
         prototype = self._prototype(number, old, evidence, WORD_CLIPS if accepted else CANDIDATE_CLIPS)

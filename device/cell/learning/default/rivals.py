@@ -14,6 +14,7 @@ from cell.memory.word import Meaning, Word
 
 SAME_THING = (0.65, 0.7)  # two sightings of one thing are as near as a word's own are, within these bounds
 NAMED_SHARE = 0.35  # a rival was said of a word's things at least this often, beside the word; fewer may be mishearings
+FEWEST_NAMINGS = 3  # or once for each of the word's occasions, if that is less, but at least this often
 FAR_OFTENER = 4  # a name that comes up this much more often need only be of the same kind of thing
 MOST_COMPARED, MOST_NEIGHBOURS = 32, 8
 
@@ -54,7 +55,7 @@ def heard_together(word: Word, other: Word) -> set[int]:
     return word.meaning.hearings.keys() & other.meaning.hearings.keys()
 
 
-def _said_of(word: Word, evidence: Evidence) -> Indices:
+def said_of(word: Word, evidence: Evidence) -> Indices:
     """In each remembered hearing, the thing that is nearest to the word's meaning."""
     events = np.flatnonzero(np.isin(evidence.serials, list(word.meaning.hearings)))
     things = evidence.things_of(events)
@@ -67,15 +68,16 @@ def _said_of(word: Word, evidence: Evidence) -> Indices:
 def rivals(word: Word, ltm: LongTermMemory) -> tuple[int, ...]:
     """The ids of other words that were said of the very things that this one was, and not just of their like."""
     evidence, channel = ltm.evidence, word.meaning.channel
-    mine = spread_out(_said_of(word, evidence), MOST_COMPARED)
+    mine = spread_out(said_of(word, evidence), MOST_COMPARED)
     same_thing = np.quantile(np.sort(evidence.distances(channel, mine, mine))[:, min(1, len(mine) - 1)], 0.75)
+    needed = min(NAMED_SHARE * len(word.meaning.hearings), max(FEWEST_NAMINGS, word.meaning.occasions))
 
     def names_them(other: Word, nearnesses: Floats) -> bool:
         far_oftener = other.meaning.occasions >= FAR_OFTENER * word.meaning.occasions
         if far_oftener and np.median(nearnesses) <= border(other.meaning):
             return True
-        distances = evidence.distances(channel, mine, _said_of(other, evidence)).min(axis=0)
-        return bool((distances <= np.clip(same_thing, *SAME_THING)).sum() >= NAMED_SHARE * len(word.meaning.hearings))
+        distances = evidence.distances(channel, mine, said_of(other, evidence)).min(axis=0)
+        return bool((distances <= np.clip(same_thing, *SAME_THING)).sum() >= needed)
 
     near = near_meanings(ltm, referents_of(evidence, [word]), channel)
     return tuple(

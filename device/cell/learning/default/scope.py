@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from cell.arrays import Bytes, Floats, Indices
 from cell.hearing.spotting import Tape, fits
+from cell.learning.default.score import chatter
 from cell.learning.default.settings import Settings
 from cell.memory.evidence import Evidence
-from cell.memory.word import Referent
+from cell.memory.word import Referent, Word
 
 REEL_EVENTS = 64  # a tape this long is warped within the processor's cache
 FULL_ATTENTION = 0.5  # a thing counts as in view if it is this likely to be the topic, beside the likeliest
@@ -30,8 +31,9 @@ class Window:
         self._reels: dict[tuple[int, int], Tape] = {}  # by their first and last serials
         self._fits: dict[bytes, tuple[int, Floats]] = {}  # the last serial that was met, and the fits up to it
 
-    def follow(self, evidence: Evidence, templates: Iterable[Bytes]) -> None:
-        """Move on to the newest event. What is known of other templates is dropped."""
+    def follow(self, evidence: Evidence, words: Collection[Word]) -> None:
+        """Move on to the newest event. What is known of templates that no word has is dropped."""
+        self.chatter, templates = chatter(words), (word.sound.template for word in words)
         self.evidence, self.first = evidence, max(0, len(evidence) - self.settings.window_events)
         reels = {}
         for _, group in groupby(evidence.events[self.first :], lambda event: event.serial // REEL_EVENTS):
@@ -67,6 +69,7 @@ class Scope:
 
     def __init__(self, window: Window, older: Indices) -> None:
         self._window, self._older, self.evidence = window, older, window.evidence
+        self.chatter = window.chatter
         self._indices = np.concatenate([older, np.arange(window.first, len(self.evidence))])
         self.serials = self.evidence.serials[self._indices]
         self.things = self.evidence.things_of(self._indices)  # as `evidence` counts them

@@ -6,12 +6,14 @@ of Eq. 5, and with few it allows for chance.
 """
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
 from cell.arrays import Floats
 from cell.learning.default.settings import Settings
 from cell.learning.information import Numbers
+from cell.memory.lexical_item import Counts
 from cell.memory.word import Sound, Word
 
 NAMING_RATES = np.array([0.03, 0.06, 0.12, 0.25, 0.45, 0.7, 0.9, 0.98])  # shares of the talk about a thing that name it
@@ -20,6 +22,9 @@ TALK_RATES = 1 / (1 + np.exp(-np.linspace(-7, 3.5, 22)))
 STRAY_NATS = 1.0  # for each time that it is heard more without its thing than with; a rare thing would allow any number
 FEWEST_OTHERS = 3  # events without its meaning, for a sound to be told from just talk
 CHANCE_EVENTS, FEWEST_EVENTS = 5, 11  # a word's cost would be nothing at the first, and is least at the second
+RARITY_SHARE, LEAST_RARITY = 0.55, 2  # of the cost goes by the events for each that shows the meaning
+BURST_EVENTS = 8  # hearings closer than this are one occasion, up to this many of them
+BURST_POWER = 1.5
 BROKEN_NATS = 0.5  # a word costs this much more for each unit of the log odds against its being whole
 # A sound that may be two words gives way more readily to one of them. One that is not holds against its own syllables.
 TWO_WORDS, STEP_HOLD = 1.0, 0.1
@@ -48,8 +53,28 @@ def information(heard: Floats, seen: Floats) -> Floats:
     return np.asarray(nats - STRAY_NATS * np.maximum(0, only_heard - both), np.float32)
 
 
-def cost(settings: Settings, event_count: int, wholeness: float = 0) -> float:
-    coincidences = math.log(max(event_count, FEWEST_EVENTS) / CHANCE_EVENTS)
+def chatter(words: Iterable[Word]) -> float:
+    """0 where things are named whenever they are shown, or half the time; it nears 1 as they are named more seldom."""
+    counts = [word.meaning.counts for word in words if word.accepted]
+    named, unnamed = sum(each.both for each in counts), sum(each.only_seen for each in counts)
+    return max(0, unnamed - named) / max(1, unnamed + named)
+
+
+def unrepeated(heard: Floats, chatter: float) -> Floats:
+    """Where people chatter, any word comes in bursts, so one that has just been said tells less when it comes again."""
+    if not chatter:
+        return heard
+    total = np.cumsum(heard, axis=1)
+    lately = total - heard
+    lately[:, BURST_EVENTS + 1 :] -= total[:, : -BURST_EVENTS - 1]
+    return np.asarray(heard * (1 - np.float32(1 - (1 - chatter) ** BURST_POWER) * np.minimum(1, lately)), np.float32)
+
+
+def cost(settings: Settings, counts: Counts, wholeness: float = 0) -> float:
+    """More events give more coincidences, and so does a rarer meaning, since there are more such to choose from."""
+    events, seen = sum(vars(counts).values()), max(1, counts.both + counts.only_seen)
+    coincidences = (1 - RARITY_SHARE) * math.log(max(events, FEWEST_EVENTS) / CHANCE_EVENTS)
+    coincidences += RARITY_SHARE * math.log(max(events / seen, LEAST_RARITY))
     return settings.cost_nats * coincidences + BROKEN_NATS * max(0, -wholeness)
 
 

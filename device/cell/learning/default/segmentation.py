@@ -41,6 +41,7 @@ SURE_JOINT = 0.55  # the hearings of one word seldom reach this between its syll
 ARTICLE_STEPS, ARTICLE_COST = 9, 8.0  # a little word before a sure joint may always come with the name, as "the" does
 COMMON_COST = 3.0  # only at a joint: "red" is whole, though "ready" is in every sentence
 
+FRAME_COST = 0.2
 LEAK_STEPS, LEAK_COST = 4, 0.4  # for each of a word's outer steps that belongs with the common speech beyond it
 
 MOST_STRETCHES = 6
@@ -89,6 +90,9 @@ def _scores(spans: Indices, agreement: Floats, edges: Floats, common: Floats, do
     inside = (joints > first[:, None] + 2) & (joints < last[:, None] - 2)
     early = inside & (joints <= first[:, None] + ARTICLE_STEPS)
     costs = inside @ joint_costs[joints] + early @ article_costs[joints]
+
+    own_steps = np.diff(np.pad(particular, (1, 0)).cumsum()[spans])[:, 0]
+    costs += FRAME_COST * (last - first - own_steps) * np.clip(2 * own_steps / WINDOW_STEPS - 1, 0, 1)
 
     outwards = doubt * np.maximum(0, 1 - np.arange(count + 1) / FLANK_STEPS)
     opens, closes = (SHARPNESS * odds - np.logaddexp(0, -odds) for odds in (starts + outwards, ends + outwards[::-1]))

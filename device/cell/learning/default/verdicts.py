@@ -24,7 +24,7 @@ SURE_NATS = 3.0  # over its cost, make the odds of a word as high as they go
 class Verdict:
     confidence: float
     doubt: Doubt | None
-    second_name: bool
+    first_name: int | None  # the id of a better name for the same things
 
 
 def _share_without(word: Word, others: Iterable[Word]) -> float:
@@ -64,7 +64,7 @@ class Verdicts:
         return False
 
     def _cost(self, word: Word) -> float:
-        return cost(self._settings, sum(vars(word.meaning.counts).values()), word.sound.wholeness)
+        return cost(self._settings, word.meaning.counts, word.sound.wholeness)
 
     def _precedence(self, word: Word) -> tuple[float, ...]:
         """A thing's name comes up on most occasions. A word that mostly comes along with its other names is behind."""
@@ -96,4 +96,4 @@ class Verdicts:
             doubt = "one kind"
         elif better and self._outdone(word, better):
             doubt = "outdone"
-        return Verdict(sureness, doubt, bool(better))
+        return Verdict(sureness, doubt, max(better, key=self._precedence).id if better else None)
