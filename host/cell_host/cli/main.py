@@ -8,6 +8,7 @@ COMMANDS = {
     "align": "find the phoneme times of transcribed speech",
     "train": "train a phoneme network",
     "detector": "train the network that tells speech from other sound",
+    "phonotactics": "count which phonemes follow which within words",
     "export": "turn a trained network into int8 models for the robot",
     "push": "install a model or a memory on robots",
     "pull": "copy the memories of robots",

@@ -10,7 +10,7 @@ from cell.hearing.spotting import align
 from cell.learning.default.association import MOST_REFERENTS, USUAL_FIT, Association, associate, nearest_things
 from cell.learning.default.claims import Claims
 from cell.learning.default.scope import Scope, spread_out
-from cell.learning.default.score import BURST_EVENTS, hold, merit
+from cell.learning.default.score import BURST_EVENTS, hold, merit, preference
 from cell.memory.lexical_item import Counts, nearness
 from cell.memory.word import Meaning, Sound, Span
 
@@ -34,6 +34,10 @@ class Count:
     @property
     def merit(self) -> float:
         return merit(self.sound, self.found.nats)
+
+    @property
+    def preference(self) -> float:
+        return preference(self.sound, self.found.nats, len(self.found.hearings))
 
     @property
     def hold(self) -> float:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
+from statistics import fmean
 
 import numpy as np
 
 from cell.arrays import Bytes
 from cell.hearing.segments import IS_VOWEL
+from cell.hearing.spotting import Tape
 from cell.hearing.trace import FULL, Trace
+from cell.learning.default.lining_up import FLANK_STEPS, line_up
 from cell.learning.default.pronunciation import pronunciation
 from cell.memory.av_event import AVEvent, Clip
 from cell.memory.word import Prototype, Span
@@ -21,7 +24,7 @@ MOST_SHARED = 0.4  # of a word
 
 # Moving an edge from where the template put it, in log odds for each frame. Takes stop agreeing before a word
 # ends, and start agreeing just before it begins, so an edge moves later more readily than earlier.
-EARLIER_COST, LATER_START_COST, LATER_END_COST = 0.55, 0.12, 0.2
+EARLIER_COST, LATER_START_COST, LATER_END_COST = 0.55, 0.3, 0.2
 MID_PHONEME_COST = 2.0
 DOUBLE_FRAMES = 12  # a consonant this long may end one word and start the next: "seven now"
 BEFORE_VOWEL_COST = 2.0  # where no edge is heard: in any language, a consonant goes with the vowel after it
@@ -74,18 +77,15 @@ def _shared_steps(template: Bytes, hearings: Sequence[Hearing]) -> int:
     )
 
 
-def _takes(template: Bytes, shared: int, hearings: Sequence[Hearing], clips: Sequence[Clip]) -> dict[Prototype, float]:
-    """The better hearings, each with its merit."""
-    recorded, takes = {clip.serial for clip in clips}, {}
-    best_first = sorted(hearings, key=lambda each: -each[2] - CLIP_BONUS * (each[0].serial in recorded))
-    for event, (heard_from, end), fit in best_first[:MOST_TAKES]:
+def _take(hearing: Hearing, start: int, end: int) -> tuple[Prototype, float]:
+    """A hearing cut at about these steps, and the merit of its fit and its edges."""
+    event, (heard_from, _), fit = hearing
+    trace = event.trace
+    if trace.word_edges[heard_from : start + 1].max(initial=0) == FULL:  # after a pause, a vowel is the word's own
         start = heard_from
-        if event.trace.word_edges[start : start + shared + 1].max() < FULL:  # after a pause, it is the word's own
-            start += shared * (end - start) // len(template)
-        first, end, sureness = _snapped(event.trace, (start, end), start > heard_from)
-        take = Prototype(event.serial, first, end, event.trace.phonemes(first, end))
-        takes[take] = fit + EDGE_WEIGHT * sureness + CLIP_BONUS * any(clip.holds(*take.frames) for clip in clips)
-    return takes
+    end = min(end, len(trace))
+    first, last, sureness = _snapped(trace, (min(max(0, start), end - 1), end), start > heard_from)
+    return Prototype(event.serial, first, last, trace.phonemes(first, last)), fit + EDGE_WEIGHT * sureness
 
 
 @lru_cache(4096)
@@ -95,15 +95,20 @@ def _alike(one: tuple[str, ...], other: tuple[str, ...]) -> float:
 
 def clearest_first(template: Bytes, hearings: Sequence[Hearing], clips: Sequence[Clip]) -> list[Prototype]:
     """The better hearings, each with the phonemes that they all agree on."""
+    recorded = {clip.serial for clip in clips}
+    hearings = sorted(hearings, key=lambda each: -each[2] - CLIP_BONUS * (each[0].serial in recorded))[:MOST_TAKES]
     shared = _shared_steps(template, hearings)
-    takes, phonemes = _takes(template, shared, hearings, clips), pronunciation(template[shared:])
+    lined_up = line_up(template[shared:], Tape([event.trace for event, _, _ in hearings]))
+    said = pronunciation(lined_up)
+    ends = lined_up.steps[:, [FLANK_STEPS - (0 if shared else said.earlier), said.later - FLANK_STEPS - 1]].tolist()
+    takes = dict(_take(hearing, start, last + 1) for hearing, (start, last) in zip(hearings, ends, strict=True))
     usual_frames = np.median([take.end_frame - take.first_frame for take in takes])
-    spellings = [take.phonemes for take in takes]
-    agreement = {one: np.mean([_alike(one, other) for other in spellings]) for one in set(spellings)}
+    spellings = [take.phonemes for take in takes] + [said.phonemes] * len(takes)
+    agreement = {one: fmean(_alike(one, other) for other in spellings) for one in set(spellings)}
 
     def merit_among_others(take: Prototype) -> float:
         pace = abs(np.log((take.end_frame - take.first_frame) / usual_frames))
-        return float(takes[take] + SPELLING_WEIGHT * agreement[take.phonemes] - PACE_WEIGHT * pace)
+        audible = CLIP_BONUS * any(clip.holds(*take.frames) for clip in clips)
+        return float(takes[take] + audible + SPELLING_WEIGHT * agreement[take.phonemes] - PACE_WEIGHT * pace)
 
-    clearest = sorted(takes, key=merit_among_others, reverse=True)
-    return [replace(take, phonemes=phonemes or take.phonemes) for take in clearest]
+    return [replace(take, phonemes=said.phonemes) for take in sorted(takes, key=merit_among_others, reverse=True)]

@@ -9,7 +9,7 @@ from cell.learning.default.claims import Claims, overlap
 from cell.learning.default.counting import Count, explained_away, meaning_of
 from cell.learning.default.prototype_choice import clearest_first
 from cell.learning.default.recurrence import SHORTEST_STEPS
-from cell.learning.default.score import FEWEST_OTHERS, cost, merit
+from cell.learning.default.score import FEWEST_OTHERS, cost, merit, preference
 from cell.learning.default.settings import Settings
 from cell.memory.ltm import LongTermMemory
 from cell.memory.word import Prototype, Word
@@ -34,12 +34,15 @@ def _same_word(evidence: Count, other: Word) -> bool:
 def _also_said_alone(evidence: Count, longer: Word) -> bool:
     """Whether a sound that lies in a better word is often heard without it too, as "pig" is beside "piggy"."""
     alone = len(evidence.hearings.keys() - longer.meaning.hearings.keys())
-    within = len(evidence.sound.template) < len(longer.sound.template) and _merit(longer) >= evidence.merit
+    within = (
+        len(evidence.sound.template) < len(longer.sound.template)
+        and merit(longer.sound, longer.meaning.nats) >= evidence.merit
+    )
     return within and longer.accepted and alone >= max(FEWEST_ALONE, ALONE_SHARE * len(evidence.hearings))
 
 
-def _merit(word: Word) -> float:
-    return merit(word.sound, word.meaning.nats)
+def _preference(word: Word) -> float:
+    return preference(word.sound, word.meaning.nats, len(word.meaning.hearings))
 
 
 class Records:
@@ -58,7 +61,7 @@ class Records:
         heard = evidence.hearings.keys()
         twins = [each for each in others if not heard.isdisjoint(each.meaning.hearings) and _same_word(evidence, each)]
         twins = [each for each in twins if not _also_said_alone(evidence, each)]
-        if twins and _merit(best := max(twins, key=_merit)) >= evidence.merit:
+        if twins and _preference(best := max(twins, key=_preference)) >= evidence.preference:
             if old:
                 heir = self._merged([best, old], len(best.sound.template))
                 self._put(replace(best, id=heir.id, since=heir.since))

@@ -7,6 +7,7 @@ of Eq. 5, and with few it allows for chance.
 
 import math
 from collections.abc import Iterable
+from statistics import median
 
 import numpy as np
 
@@ -25,10 +26,13 @@ CHANCE_EVENTS, FEWEST_EVENTS = 5, 11  # a word's cost would be nothing at the fi
 RARITY_SHARE, LEAST_RARITY = 0.55, 2  # of the cost goes by the events for each that shows the meaning
 BURST_EVENTS = 8  # hearings closer than this are one occasion, up to this many of them
 BURST_POWER = 1.5
+FULLY_NAMED = 0.4  # of the talk about a thing
 BROKEN_NATS = 0.5  # a word costs this much more for each unit of the log odds against its being whole
 # A sound that may be two words gives way more readily to one of them. One that is not holds against its own syllables.
 TWO_WORDS, STEP_HOLD = 1.0, 0.1
 MERIT_WEIGHT = 2.0  # against wholeness: half as much more information is worth a doubtful edge
+HEARINGS_WEIGHT = 2.0
+MOST_WHOLE = 2.5  # a sentence that was said twice alike scores more than this, and is no more a word for it
 
 
 def _log_chances(with_thing: Numbers, without: Numbers) -> Floats:
@@ -54,10 +58,10 @@ def information(heard: Floats, seen: Floats) -> Floats:
 
 
 def chatter(words: Iterable[Word]) -> float:
-    """0 where things are named whenever they are shown, or half the time; it nears 1 as they are named more seldom."""
-    counts = [word.meaning.counts for word in words if word.accepted]
-    named, unnamed = sum(each.both for each in counts), sum(each.only_seen for each in counts)
-    return max(0, unnamed - named) / max(1, unnamed + named)
+    """0 where the usual thing is often named when it is shown; it nears 1 as things are named more seldom."""
+    counts = (word.meaning.counts for word in words if word.accepted)
+    shares = [each.both / max(1, each.both + each.only_seen) for each in counts]
+    return max(0, 1 - median(shares) / FULLY_NAMED) if shares else 0
 
 
 def unrepeated(heard: Floats, chatter: float) -> Floats:
@@ -80,7 +84,12 @@ def cost(settings: Settings, counts: Counts, wholeness: float = 0) -> float:
 
 def merit(sound: Sound, nats: float) -> float:
     """What decides between two readings of the same sound."""
-    return sound.wholeness + MERIT_WEIGHT * math.log(max(nats, 0.1))
+    return min(sound.wholeness, MOST_WHOLE) + MERIT_WEIGHT * math.log(max(nats, 0.1))
+
+
+def preference(sound: Sound, nats: float, hearings: int) -> float:
+    """What decides between two records of one word. "Fish" is heard wherever "green fish" is, and elsewhere too."""
+    return merit(sound, nats) + HEARINGS_WEIGHT * math.log(max(1, hearings))
 
 
 def hold(sound: Sound, nats: float) -> float:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from cell.arrays import Bytes, Floats, Indices
 from cell.hearing.spotting import Tape, window_fits
 from cell.hearing.trace import FULL
+from cell.learning.default.lining_up import FLANK_STEPS
 from cell.learning.default.recurrence import LONGEST_STEPS, SHORTEST_STEPS
 from cell.learning.information import within
 
-FLANK_STEPS = 14  # of what came before and after the template, on each side
 FLANK_DOUBT = 2.5  # flanks are not warped, so an edge far out in one is blurred; it gets the benefit of the doubt
 
 # Agreement is the mean cosine between two hearings at one step.
@@ -41,7 +41,7 @@ SURE_JOINT = 0.55  # the hearings of one word seldom reach this between its syll
 ARTICLE_STEPS, ARTICLE_COST = 9, 8.0  # a little word before a sure joint may always come with the name, as "the" does
 COMMON_COST = 3.0  # only at a joint: "red" is whole, though "ready" is in every sentence
 
-FRAME_COST = 0.2
+FRAME_COST = 0.2  # for each common step, in a stretch that has a syllable of its own besides
 LEAK_STEPS, LEAK_COST = 4, 0.4  # for each of a word's outer steps that belongs with the common speech beyond it
 
 MOST_STRETCHES = 6

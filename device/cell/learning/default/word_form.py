@@ -10,12 +10,13 @@ import numpy as np
 
 from cell.arrays import Bytes, Floats, Indices
 from cell.hearing.phonemes import SILENCE
-from cell.hearing.spotting import Tape, align, segment_fits
+from cell.hearing.spotting import Tape, segment_fits
 from cell.hearing.trace import FULL, unit_rows, vowel_steps
 from cell.learning.default.association import FIT_SOFTNESS, LEAST_FITS, Association
+from cell.learning.default.lining_up import FLANK_STEPS, line_up
 from cell.learning.default.recurrence import SYLLABLE_STEPS
 from cell.learning.default.scope import Scope, spread_out
-from cell.learning.default.segmentation import CHANCE_AGREEMENT, FLANK_STEPS, may_be_two, said_once, whole_words
+from cell.learning.default.segmentation import CHANCE_AGREEMENT, may_be_two, said_once, whole_words
 from cell.learning.information import mutual_information, within
 from cell.memory.word import Sound, Span
 
@@ -29,22 +30,13 @@ MOST_OTHERS = 24
 MOST_SAMPLED = 48  # with the object, and as many without
 
 
-def _stack(template: Bytes, hearings: Tape, claims: Sequence[Sequence[Span]]) -> tuple[Floats, Floats, Floats]:
-    """Sounds (hearings x steps x 40) and mean word-edge chances, at the hearings' mean pace, with flanks."""
-    steps = align(template, hearings).steps
-    pace = np.linspace(0, 1e-3, steps.shape[1]) + (steps - steps[:, :1]).mean(axis=0)
-    rows = np.interp(np.linspace(0, pace[-1], max(2, round(pace[-1]) + 1)), pace, np.arange(len(pace)))
-    steps = np.rint([np.interp(rows, np.arange(len(each)), each) for each in steps]).astype(np.intp)
-    flank = np.arange(1, FLANK_STEPS + 1)
-    steps = np.column_stack([steps[:, :1] - flank[::-1], steps, steps[:, -1:] + flank])
-    pairs = list(zip(hearings.traces, steps, strict=True))
-    sounds = np.stack([trace.sounds.take(at, axis=0, mode="clip") for trace, at in pairs])
-    edges = np.stack([trace.word_edges.take(at, mode="clip") for trace, at in pairs])
+def _claimed(steps: Indices, claims: Sequence[Sequence[Span]]) -> Floats:
+    """For each step of some lined-up hearings, the share of them in which another word accounts for it."""
     taken = np.zeros(steps.shape, bool)
     for row, at, spans in zip(taken, steps, claims, strict=True):
         for start, end in spans:
             row |= (start <= at) & (at < end)
-    return sounds / np.float32(FULL), edges.mean(axis=0, dtype=np.float32) / FULL, taken.mean(axis=0, dtype=np.float32)
+    return np.asarray(taken.mean(axis=0), np.float32)
 
 
 def _information(sounds: Bytes, spans: Indices, sample: Tape, seen: Floats) -> Floats:
@@ -61,7 +53,9 @@ def reshape(
     best_first = found.hearings[np.argsort(-fits[found.hearings], kind="stable")]
     hearings = spread_out(np.sort(best_first[: max(MOST_HEARINGS, int(BETTER_SHARE * len(best_first)))]), MOST_HEARINGS)
     serials = scope.serials[hearings].tolist()
-    stack, edges, taken = _stack(template, scope.tape(hearings), [claims.get(serial, ()) for serial in serials])
+    lined_up = line_up(template, scope.tape(hearings))
+    stack, edges = lined_up.sounds, lined_up.edges
+    taken = _claimed(lined_up.steps, [claims.get(serial, ()) for serial in serials])
     if (taken[FLANK_STEPS:-FLANK_STEPS] < 0.5).sum() < SYLLABLE_STEPS:
         return None
     count, total = len(stack), stack.sum(axis=0)
