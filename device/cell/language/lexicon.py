@@ -23,6 +23,7 @@ QUESTION_MARGIN = -0.03  # a question is mostly about something, so a word gets 
 # A thing well inside a word's reach is named at once. Further out it must also be nearer to that word than to any
 # other, and the confidence falls by up to half.
 SURE_SHARE = 0.9
+LONGER = 1.3  # a word that is this many times as long as another has a syllable more
 ASKING_SHARE = 1.15  # a thing that is asked for may be this much further out
 ANOTHER_NAME = 0.1  # of visual distance: a word whose meaning is this much nearer to a thing has the better claim to it
 
@@ -101,6 +102,7 @@ class Lexicon:
     def _hearings(self, utterance: Utterance, least_margin: float) -> list[Hearing]:
         """The best word of each channel, so long as they lie on different stretches."""
         hearings = self.profile.method.listen(self._understood, self.profile.trace(utterance), least_margin)
+        hearings = [each for each in hearings if not any(_lies_within(each, other) for other in hearings)]
         chosen: list[Hearing] = []
         for hearing in sorted(
             hearings, key=lambda each: (each.margin < QUESTION_MARGIN, each.item.doubt is not None, -_weight(each))
@@ -151,6 +153,12 @@ def _reluctance(item: LexicalItem) -> float:
 def _weight(hearing: Hearing) -> float:
     """Of two words that fit as well, the longer is less likely to be chance, or part of the other."""
     return (hearing.margin - QUESTION_MARGIN) * math.sqrt(hearing.end - hearing.start)
+
+
+def _lies_within(one: Hearing, other: Hearing) -> bool:
+    """Whether a word is only part of a longer one that is heard well, as "car" is of "carpet"."""
+    longer = other.end - other.start > LONGER * (one.end - one.start) and other.item.channel == one.item.channel
+    return longer and other.margin > 0 and not other.item.doubt and _clash(one, other)
 
 
 def _clash(one: Hearing, other: Hearing) -> bool:

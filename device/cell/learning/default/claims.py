@@ -9,6 +9,7 @@ from cell.learning.default.score import hold
 from cell.memory.word import Span, Word
 
 ENCROACHING_SHARE = 0.25  # of a word's length: more than a sound that two neighbours share
+CLEARLY_CLOSER = 0.1  # of fit: a rhyme comes about this near
 
 
 def overlap(one: Span, other: Span) -> int:
@@ -17,7 +18,7 @@ def overlap(one: Span, other: Span) -> int:
 
 class Claims:
     def __init__(self, words: Iterable[Word]) -> None:
-        self._by_serial: dict[int, dict[int, tuple[float, Span]]] = defaultdict(dict)
+        self._by_serial: dict[int, dict[int, tuple[float, float, Span]]] = defaultdict(dict)
         for word in words:
             self.add(word)
 
@@ -25,18 +26,19 @@ class Claims:
         if word.accepted:
             worth = hold(word.sound, word.meaning.nats)
             for serial, span in word.meaning.hearings.items():
-                self._by_serial[serial][word.id] = worth, span
+                self._by_serial[serial][word.id] = worth, word.meaning.usual_fit[0], span
 
     def remove(self, word: Word) -> None:
         for serial in word.meaning.hearings:
             self._by_serial[serial].pop(word.id, None)
 
-    def on(self, serial: int, better_than: float = -np.inf) -> list[Span]:
-        """The stretches of an event that words of more than some hold account for."""
-        return [span for worth, span in self._by_serial[serial].values() if worth > better_than]
+    def on(self, serial: int, better_than: float = -np.inf, fit: float = 1) -> list[Span]:
+        """The stretches of an event that go to words of more than some hold, or of clearly more than some fit."""
+        claims = self._by_serial[serial].values()
+        return [span for worth, usual, span in claims if worth > better_than or usual > fit + CLEARLY_CLOSER]
 
-    def steps_of(self, serial: int, span: Span, better_than: float) -> int:
-        return sum(overlap(span, theirs) for theirs in self.on(serial, better_than))
+    def steps_of(self, serial: int, span: Span, better_than: float, fit: float = 1) -> int:
+        return sum(overlap(span, theirs) for theirs in self.on(serial, better_than, fit))
 
     def encroach_on(self, hearings: Mapping[int, Span], worth: float) -> bool:
         """Whether better words account for part of some hearings."""

@@ -130,6 +130,8 @@ class Consolidation:
             counted = np.setdiff1d(counted, self._excused(word, scope, referents), assume_unique=True)
         settled = meaning if word.accepted and meaning.counts.both > SETTLED_HEARINGS else None
         evidence = count(scope, sound, referents, counted, settled)
+        if word.accepted and len(evidence.found.hearings) > meaning.counts.both + 1:  # they may be those of a rhyme
+            evidence = explained_away(evidence, self._records.claims)
         if since := max(word.since, self._ltm.notes.get(word.id, Note()).forgotten_after):
             afresh = self._afresh(evidence, since)
             if afresh and (since == word.since or afresh.found.nats > cost(self._settings, afresh.counts)):

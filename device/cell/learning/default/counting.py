@@ -80,7 +80,7 @@ def explained_away(first: Count, claims: Claims) -> Count:
     lost = [
         at
         for at, span in zip(near.tolist(), first.spans(near), strict=True)
-        if 2 * claims.steps_of(scope.serials[at], span, first.hold if found.seen[at] > 0.5 else -np.inf)
+        if 2 * claims.steps_of(scope.serials[at], span, first.hold if found.seen[at] > 0.5 else -np.inf, first.fits[at])
         > span[1] - span[0]
     ]
     if not lost or not len(found.hearings):

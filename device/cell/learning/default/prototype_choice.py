@@ -19,6 +19,7 @@ from cell.memory.word import Prototype, Span
 
 MOST_TAKES = 14
 HEARD_EDGE = 0.56  # the mean chance of an edge before a word, where the network knows the language and hears it well
+SURE_SOUNDS = 0.72  # of the likeliest phoneme in a step, on average, in the same case
 LEAD_STEPS = 3  # a template may begin this much before its first sound
 MOST_SHARED = 0.4  # of a word
 
@@ -69,7 +70,8 @@ def _shared_steps(template: Bytes, hearings: Sequence[Hearing]) -> int:
     edges = [event.trace.word_edges.take(start + near, mode="clip") for event, (start, _), _ in hearings]
     vowel = IS_VOWEL[template.argmax(axis=1)]
     ends = np.flatnonzero(np.diff(np.r_[vowel, False].astype(int)) < 0) + 1
-    unheard = np.mean(edges, axis=0).max() < HEARD_EDGE * FULL
+    sureness = np.concatenate([event.trace.sounds.max(axis=1) for event, _, _ in hearings]).mean()
+    unheard = np.mean(edges, axis=0).max() < HEARD_EDGE * FULL and sureness < SURE_SOUNDS * FULL
     return (
         int(ends[0])
         if unheard and len(ends) > 1 and vowel[:LEAD_STEPS].any() and ends[0] < MOST_SHARED * len(vowel)
