@@ -9,6 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from cell.arrays import Bytes
+from cell.hearing.phonemes import VOWELS
 from cell.hearing.segments import IS_VOWEL
 from cell.hearing.spotting import Tape
 from cell.hearing.trace import FULL, Trace
@@ -20,6 +21,7 @@ from cell.memory.word import Prototype, Span
 MOST_TAKES = 14
 HEARD_EDGE = 0.56  # the mean chance of an edge before a word, where the network knows the language and hears it well
 SURE_SOUNDS = 0.72  # of the likeliest phoneme in a step, on average, in the same case
+VOWEL_STEPS = 4
 LEAD_STEPS = 3  # a template may begin this much before its first sound
 MOST_SHARED = 0.4  # of a word
 
@@ -64,27 +66,29 @@ def _snapped(trace: Trace, span: Span, trimmed: bool) -> tuple[int, int, float]:
     return (first, end, min(opens, closes)) if 2 * (end - first) > rough[1] - rough[0] else (*rough, -10.0)
 
 
-def _shared_steps(template: Bytes, hearings: Sequence[Hearing]) -> int:
-    """The length of an opening vowel that may be the last word's. Vowels run together, and no edge is heard."""
+def _is_foreign(hearings: Sequence[Hearing]) -> bool:
+    """Whether the network is unsure of the sounds, and hears no edge before the word."""
     near = np.arange(-2, 3)
     edges = [event.trace.word_edges.take(start + near, mode="clip") for event, (start, _), _ in hearings]
+    sureness = np.concatenate([event.trace.sounds.max(axis=1) for event, _, _ in hearings]).mean()
+    return bool(np.mean(edges, axis=0).max() < HEARD_EDGE * FULL and sureness < SURE_SOUNDS * FULL)
+
+
+def _shared_steps(template: Bytes) -> int:
+    """The length of an opening vowel that may be the last word's."""
     vowel = IS_VOWEL[template.argmax(axis=1)]
     ends = np.flatnonzero(np.diff(np.r_[vowel, False].astype(int)) < 0) + 1
-    sureness = np.concatenate([event.trace.sounds.max(axis=1) for event, _, _ in hearings]).mean()
-    unheard = np.mean(edges, axis=0).max() < HEARD_EDGE * FULL and sureness < SURE_SOUNDS * FULL
-    return (
-        int(ends[0])
-        if unheard and len(ends) > 1 and vowel[:LEAD_STEPS].any() and ends[0] < MOST_SHARED * len(vowel)
-        else 0
-    )
+    return int(ends[0]) if len(ends) > 1 and vowel[:LEAD_STEPS].any() and ends[0] < MOST_SHARED * len(vowel) else 0
 
 
-def _take(hearing: Hearing, start: int, end: int) -> tuple[Prototype, float]:
+def _take(hearing: Hearing, start: int, end: int, open_ended: bool) -> tuple[Prototype, float]:
     """A hearing cut at about these steps, and the merit of its fit and its edges."""
     event, (heard_from, _), fit = hearing
     trace = event.trace
     if trace.word_edges[heard_from : start + 1].max(initial=0) == FULL:  # after a pause, a vowel is the word's own
         start = heard_from
+    if open_ended and IS_VOWEL[trace.sounds[end : end + VOWEL_STEPS].argmax(axis=1)].sum() >= VOWEL_STEPS / 2:
+        end += VOWEL_STEPS
     end = min(end, len(trace))
     first, last, sureness = _snapped(trace, (min(max(0, start), end - 1), end), start > heard_from)
     return Prototype(event.serial, first, last, trace.phonemes(first, last)), fit + EDGE_WEIGHT * sureness
@@ -99,11 +103,16 @@ def clearest_first(template: Bytes, hearings: Sequence[Hearing], clips: Sequence
     """The better hearings, each with the phonemes that they all agree on."""
     recorded = {clip.serial for clip in clips}
     hearings = sorted(hearings, key=lambda each: -each[2] - CLIP_BONUS * (each[0].serial in recorded))[:MOST_TAKES]
-    shared = _shared_steps(template, hearings)
+    # Vowels run together between words. Where no edge is heard, such a vowel goes with the consonant before it.
+    foreign = _is_foreign(hearings)
+    shared = _shared_steps(template) if foreign else 0
     lined_up = line_up(template[shared:], Tape([event.trace for event, _, _ in hearings]))
     said = pronunciation(lined_up)
+    open_ended = foreign and said.phonemes[-1] not in VOWELS
     ends = lined_up.steps[:, [FLANK_STEPS - (0 if shared else said.earlier), said.later - FLANK_STEPS - 1]].tolist()
-    takes = dict(_take(hearing, start, last + 1) for hearing, (start, last) in zip(hearings, ends, strict=True))
+    takes = dict(
+        _take(hearing, start, last + 1, open_ended) for hearing, (start, last) in zip(hearings, ends, strict=True)
+    )
     usual_frames = np.median([take.end_frame - take.first_frame for take in takes])
     spellings = [take.phonemes for take in takes] + [said.phonemes] * len(takes)
     agreement = {one: fmean(_alike(one, other) for other in spellings) for one in set(spellings)}

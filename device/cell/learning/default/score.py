@@ -31,7 +31,7 @@ BROKEN_NATS = 0.5  # a word costs this much more for each unit of the log odds a
 # A sound that may be two words gives way more readily to one of them. One that is not holds against its own syllables.
 TWO_WORDS, STEP_HOLD = 1.0, 0.1
 MERIT_WEIGHT = 2.0  # against wholeness: half as much more information is worth a doubtful edge
-HEARINGS_WEIGHT = 2.0
+HEARINGS_WEIGHT = 2.0  # likewise
 MOST_WHOLE = 2.5  # a sentence that was said twice alike scores more than this, and is no more a word for it
 
 
@@ -101,7 +101,8 @@ def standing(word: Word) -> float:
     """What decides between two words for the same thing.
 
     A name comes up whenever its thing does. "Door" comes in a few bursts, and a burst is worth one hearing.
+    A little word that is said of many things comes up often too, but tells less.
     """
     counts = word.meaning.counts
     precision = counts.both / max(1, counts.both + counts.only_heard)
-    return word.meaning.occasions * precision
+    return word.meaning.occasions * precision * max(word.meaning.nats, 0.1)
