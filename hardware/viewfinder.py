@@ -42,7 +42,7 @@ class Viewfinder:
         head = links["head"]
         lens = Lens((head @ (LENS_X, 0, 0, 1))[:3], head[:3, 0], head[:3, 1], HEIGHT_DEG, nearest_mm=60)
         soft = cv2.GaussianBlur(self._studio.picture(places, lens, light), (0, 0), BLUR_PX)
-        return np.clip(soft + self._noise, 0, 255).astype(np.uint8)
+        return np.asarray(np.clip(soft + self._noise, 0, 255), np.uint8)
 
     def close(self) -> None:
         self._studio.close()

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,9 @@ os.environ.setdefault("CELL_SIGHT_WEIGHTS", str(Path.home() / ".cache" / "cell-t
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+# PyTorch's GPU compiler has its own LLVM, and crashes in a process that has loaded OSMesa's to draw the robot.
+sys.modules["triton"] = None
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ packages=(python3-venv python3-dev gcc espeak-ng portaudio19-dev)
 case "${1-}" in
 "") requirements=(".[laptop,host]") ;;
 dev)
-    requirements=(torch==2.13.0 --editable ".[dev]")
+    requirements=(--editable ".[dev]")
     packages+=(make gcc-avr avr-libc libsimavr-dev libelf-dev libcap-dev pulseaudio libasound2-plugins
         openssh-server openssh-client chromium flite libosmesa6 libgl1)
     ;;
@@ -39,6 +39,8 @@ if [ ${#missing[@]} -gt 0 ]; then
 fi
 
 echo "Installing CELL in $PWD/.venv"
-python3 -m venv .venv
+# Python 3.15 has no onnxruntime yet, so the release that .python-version names is taken where there is one.
+python=$(command -v "python$(<.python-version)" || command -v python3)
+[ -x .venv/bin/python ] || "$python" -m venv .venv
 .venv/bin/pip install --quiet --disable-pip-version-check "${requirements[@]}"
 .venv/bin/cell see --fetch

@@ -24,7 +24,7 @@ class Hinge:
     roll_deg: float = 0.0
 
     def matrix(self, angle_deg: float) -> Matrix:
-        return shift(self.origin_mm) @ turn(self.roll_deg, angle_deg)
+        return np.asarray(shift(self.origin_mm) @ turn(self.roll_deg, angle_deg))
 
 
 HINGES = (

@@ -38,6 +38,7 @@ def test_align_train_export_push_teach_pull_score_report(fleet, tmp_path, capsys
     host(capsys, "train", "aligned.tsv", *training.split())
     host(capsys, "export", "tuned.pt", "--out", "model")
     host(capsys, "push", "model", "anna", "ben", *fleet.ssh)
+    host(capsys, "push", "--sight", "anna", "ben", *fleet.ssh)  # they have no network
 
     installed = fleet.anna / "models/0001"
     assert {"default.onnx", "default.tflite"} <= {path.name for path in installed.iterdir()}

@@ -90,7 +90,7 @@ def _floats(name: str, values: NDArray[np.generic]) -> Floats:
     if values.dtype.kind != "f":
         # A list of Python's integers has no width of its own, and 16 bits is the usual one.
         half = np.float32(2 ** (8 * values.itemsize - 1 if values.itemsize < 8 else 15))
-        return sound / half - np.float32(values.dtype.kind == "u")
+        return np.asarray(sound / half - np.float32(values.dtype.kind == "u"))
     if not -LARGEST_SAMPLE <= sound.min() <= sound.max() <= LARGEST_SAMPLE:
         raise CellError(f"{name}: some samples are NaN, infinite or beyond {LARGEST_SAMPLE:g}")
     return sound

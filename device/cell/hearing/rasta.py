@@ -27,7 +27,7 @@ _BARKS = np.linspace(0, 6 * np.arcsinh(SAMPLE_RATE / 2 / 600), CRITICAL_BANDS)
 def _critical_bands() -> Doubles:
     """Spectrum bins x bands: flat for one Bark, with skirts of 10 and 25 dB a Bark."""
     offset = 6 * np.arcsinh(np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE) / 600)[:, None] - _BARKS
-    return np.asarray(10 ** np.minimum(0, np.minimum(offset + 0.5, -2.5 * (offset - 0.5))))
+    return np.asarray(10 ** np.minimum(offset + 0.5, -2.5 * (offset - 0.5)).clip(max=0))
 
 
 def rasta_filter(log_bands: Doubles) -> Doubles:

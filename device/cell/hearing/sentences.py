@@ -26,7 +26,7 @@ def sentences(utterance: Utterance) -> Iterator[Utterance]:
         if bounds[end] - bounds[first] > LONGEST_FRAMES:
             earliest, latest = np.searchsorted(bounds, bounds[first] + np.array([SHORTEST_FRAMES, LONGEST_FRAMES]))
             end = earliest + merit[earliest:latest].argmax() if earliest < latest else max(first + 1, latest - 1)
-        yield _part(utterance, first, end)
+        yield _part(utterance, int(first), int(end))
         spoken = spoken[spoken >= end]
 
 

@@ -43,7 +43,7 @@ def band_powers(samples: Floats) -> Floats:
     """Steps x bands. The first `WINDOW - STEP` samples come before the first step."""
     windows = sliding_window_view(samples, WINDOW)[::STEP]
     spectra = np.fft.rfft((windows - windows.mean(axis=1, keepdims=True)) * _TAPER)
-    return np.asarray(spectra.real**2 + spectra.imag**2, np.float32) @ _filters()
+    return np.asarray((spectra.real**2 + spectra.imag**2).astype(np.float32) @ _filters())
 
 
 class Features:
@@ -101,7 +101,7 @@ class SpeechNetwork:
         return _sigmoid(self._layer("outward.{}", np.maximum(self._layer("hidden.{}", states), 0)))
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
-        return inputs @ self._weights[name.format("weight")] + self._weights[name.format("bias")]
+        return np.asarray(inputs @ self._weights[name.format("weight")] + self._weights[name.format("bias")])
 
 
 def _sigmoid(logits: Floats) -> Floats:

@@ -48,7 +48,7 @@ class Tape:
         self.enter, self.leave = costs[:-1], costs[1:]
 
     def similarities(self, template: Bytes) -> Floats:
-        return template.astype(np.float32) @ self._sounds
+        return np.asarray(template.astype(np.float32) @ self._sounds)
 
     def best(self, totals: Floats) -> Floats:
         """The best total that ends in each trace."""

@@ -119,7 +119,7 @@ class Motion:
         """Look closely at a figure in a picture taken from the watching pose."""
         geometry = seen_through(self._settings.geometry, self._camera)
         lens = geometry.camera_pose(self._watching_pose)
-        right_px, down_px = np.subtract(figure.centre, np.divide(figure.picture_size, 2))
+        right_px, down_px = np.array(figure.centre) - np.array(figure.picture_size) / 2
         ray = geometry.focal_length_px(figure.picture_size[0]) * lens.forward
         ray = ray + right_px * lens.right - down_px * lens.up
         x, y, z = lens.position_m + ray * (TOY_HEIGHT_M - lens.position_m[2]) / ray[2]

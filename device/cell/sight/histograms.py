@@ -18,7 +18,7 @@ def soft_bins(values: NDArray[np.floating], first: float, last: float, bins: int
     The bins are a new axis before the last, so that a joint histogram is a matrix product.
     """
     position = (values.astype(np.float32, copy=False) - first) * ((bins - 1) / (last - first))
-    shares: Floats = np.minimum(np.maximum(position, 0), bins - 1)[..., None, :] - _CENTRES[:bins]
+    shares: Floats = position.clip(0, bins - 1)[..., None, :] - _CENTRES[:bins]
     np.subtract(1, np.abs(shares, out=shares), out=shares)
     return np.maximum(shares, 0, out=shares)
 

@@ -53,5 +53,5 @@ def skin(picture: Picture) -> NDArray[np.bool_]:
 
 def regions_of(mask: Mask, least_px: float) -> list[Mask]:
     count, labels = cv2.connectedComponents(mask, connectivity=4, ltype=cv2.CV_16U)
-    areas = np.bincount(labels[mask > 0], minlength=count)
+    areas = np.bincount(labels[mask > 0].astype(np.intp), minlength=count)
     return [(labels == label).view(np.uint8) for label in range(1, count) if areas[label] >= least_px]

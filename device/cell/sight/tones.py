@@ -68,7 +68,7 @@ def _fitted(lightness: Lightness, chroma: Chroma, members: Chosen) -> list[Tone]
         CHROMA_MARGIN + np.maximum(SPREADS * np.sqrt((gap * gap).sum(axis=1) / counts), drift * saturation)
         for gap, drift in ((gaps.real, FADING), (gaps.imag, HUE_DRIFT))
     )
-    along = np.minimum(along, np.maximum(MAX_FADING * saturation, across))
+    along = np.minimum(along, across.clip(MAX_FADING * saturation))
     axes = unturn[:, None] * (OPPONENTS[1] + 1j * OPPONENTS[2]) * (REACH / STEPS)
     whitening = np.zeros((len(members), 3, 4))
     whitening[:, 0, :3] = OPPONENTS[0]

@@ -126,7 +126,7 @@ class Classroom:
     def arrangement(self, toys: Sequence[Toy], wanted: Toy) -> list[Toy]:
         """Up to four toys, where one other has the wanted one's colour and one its shape, so both words count."""
         rng = self.teacher.rng
-        others = [toys[at] for at in rng.permutation(len(toys)) if toys[at] != wanted]
+        others = [toys[at] for at in rng.permutation(len(toys)).tolist() if toys[at] != wanted]
         rivals = [
             [toy for toy in others if getattr(toy, term) == getattr(wanted, term)][:1] for term in ("colour", "shape")
         ]

@@ -59,7 +59,7 @@ def make_clips(
         talk.append(clip(samples[: len(spoken)], spoken))
         for piece in _pieces(rng, recording.timing, len(spoken)):
             ramp = np.arange(piece.stop - piece.start, dtype=np.float32) / FADE
-            phrases.append(clip(samples[piece] * np.minimum(np.minimum(ramp, ramp[::-1]), 1), spoken[piece]))
+            phrases.append(clip(samples[piece] * np.minimum(ramp, ramp[::-1]).clip(max=1), spoken[piece]))
         if recording.passages and rng.random() < SYNTHETIC_SHARE:
             said = _synthetic(rng, recording.passages[0].text.lower().split())
             phrases += [clip(said, np.ones(len(said), bool))] * 2

@@ -39,7 +39,11 @@ def frame_accuracy(pairs: Iterable[tuple[Phonemes, Phonemes]]) -> Accuracy:
         known = wanted < len(PHONEMES)
         spoken = _spoken(wanted[known])
         edits.append(count_edits(spoken, _spoken(heard[known])))
-        phonemes, right, frames = phonemes + len(spoken), right + int((wanted == heard).sum()), frames + known.sum()
+        phonemes, right, frames = (
+            phonemes + len(spoken),
+            right + int((wanted == heard).sum()),
+            frames + int(known.sum()),
+        )
     return Accuracy(np.array(edits), phonemes, float(100 * right / max(1, frames)))
 
 

@@ -141,7 +141,7 @@ def sight_chart(objects: Sequence[tuple[str, Mapping[str, NDArray[Any]]]]) -> Fi
 def divergence_chart(channels: Mapping[str, Divergences]) -> Figure:
     figure, (panels,) = new_panels(3.1, len(channels))
     for (channel, found), panel in zip(channels.items(), panels, strict=True):
-        bins = np.linspace(0, max(found.within.max(), found.between.max(), 1e-3), 41)
+        bins = np.linspace(0, max(float(found.within.max()), float(found.between.max()), 1e-3), 41)
         for values, name, colour in ((found.within, "within a kind", TEAL), (found.between, "between kinds", ORANGE)):
             shares = 100 * np.histogram(values, bins)[0] / len(values)
             panel.stairs(shares, bins, fill=True, alpha=0.6, color=colour, label=f"{name} ({len(values):,} pairs)")

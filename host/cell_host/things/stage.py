@@ -74,7 +74,7 @@ class Stage:
             warmth = dice.about(0.3) * dice.between(0, 1)
             cast = np.exp(np.array([warmth, dice.about(0.05), -1.3 * warmth])) * dice.pick([0.5, 0.75, 1, 1, 1, 1.2])
             colours = cv2.transform(
-                lit(colours, cv2.resize(light, self.size)), np.column_stack([np.diag(cast), [dice.about(14)] * 3])
+                lit(colours, cv2.resize(light, self.size)), np.c_[np.diag(cast), [dice.about(14)] * 3]
             )
         if dice.chance(0.15):
             colours = colours + (dice.between(20, 70) * np.maximum(dice.clouds(self.size, 4), 0))[..., None]

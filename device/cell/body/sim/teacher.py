@@ -89,7 +89,7 @@ class Teacher:
         heard = dict.fromkeys((term for toy in toys for term in (toy.shape, toy.colour, toy.name)), 0)
         for index in range(count):
             if index % per_toy == 0:
-                shuffled = [toys[place] for place in self.rng.permutation(len(toys))]
+                shuffled = [toys[place] for place in self.rng.permutation(len(toys)).tolist()]
                 toy = min(shuffled, key=lambda toy: (heard[toy.shape], heard[toy.name], heard[toy.colour]))
                 for term in (toy.shape, toy.colour, toy.name):
                     heard[term] += 1
