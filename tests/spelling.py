@@ -37,7 +37,8 @@ OWN_SHARE = 0.16
 
 
 class Tutor:
-    def __init__(self, seed=0, edge_chance=0.7):
+    def __init__(self, seed=0, edge_chance=0.7, sure_nats=8):
+        self.sure_nats = sure_nats
         self.rng, self.learner, self.edge_chance = np.random.default_rng(seed), Learner(), edge_chance
 
     def say(self, text):
@@ -47,7 +48,7 @@ class Tutor:
         bounds = np.cumsum([0, *lengths], dtype=np.int32)
         decoded = np.array([INDEX[name] for name in names], np.uint8)
         logits = self.rng.normal(0, 1, (len(names), len(PHONEMES)))
-        logits[np.arange(len(names)), decoded] += 8
+        logits[np.arange(len(names)), decoded] += self.sure_nats
         chances = np.repeat(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True), lengths, axis=0)
         edges = np.zeros(bounds[-1], np.float32)
         edges[bounds[np.cumsum([len(word) for word in words])[:-1]]] = self.edge_chance

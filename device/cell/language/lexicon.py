@@ -12,7 +12,7 @@ import numpy as np
 from cell.hearing.trace import Trace
 from cell.hearing.utterance import Utterance
 from cell.learning.method import Hearing, Method
-from cell.memory.lexical_item import LexicalItem, WordOrder, nearness
+from cell.memory.lexical_item import LexicalItem, WordOrder, nearness_of_each
 from cell.sight.view_set import ViewSet
 
 if TYPE_CHECKING:
@@ -67,10 +67,10 @@ class Lexicon:
         with self._looking:
             for channel, gallery in self._galleries.items():
                 items = [each for each in self._understood if each.channel == channel]
-                each_word = np.split(
-                    gallery.distances(channel, view_set), np.cumsum([len(it.exemplars) for it in items], dtype=int)
+                counts = np.array([len(item.exemplars) for item in items], np.intp)
+                found |= zip(
+                    items, nearness_of_each(gallery.distances(channel, view_set), counts).tolist(), strict=True
                 )
-                found |= {item: float(nearness(own)) for item, own in zip(items, each_word, strict=False)}
         # Talk that a name has outdone is about that name's things, of which it may have been heard with only a few.
         by_id: dict[int | None, float] = {item.id: distance for item, distance in found.items()}
         return {it: min(own, by_id.get(it.first_name, own)) if it.doubt else own for it, own in found.items()}

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from cell.arrays import Bytes, Floats
+from cell.arrays import Bytes, Floats, Indices
 from cell.memory.av_event import Note
 from cell.sight.view_set import Channel, ViewSet
 
@@ -86,6 +86,14 @@ def nearness(distances: Floats) -> Floats:
     """A thing's distance from a word's meaning, given those from its exemplars along the last axis."""
     few = min(NEAREST_EXEMPLARS, (distances.shape[-1] + 1) // 2)
     return np.asarray(np.sort(distances)[..., :few].mean(axis=-1))
+
+
+def nearness_of_each(distances: Floats, counts: Indices) -> Floats:
+    """`nearness` to each of many words, whose exemplars lie end to end."""
+    found, firsts = np.empty(len(counts), np.float32), np.cumsum(counts) - counts
+    for count in np.unique(counts):
+        found[counts == count] = nearness(distances[firsts[counts == count, None] + np.arange(count)])
+    return found
 
 
 def confidence(odds: float, note: Note) -> float:

@@ -51,9 +51,16 @@ def test_a_word_is_whole_though_the_frame_holds_its_sound():
 
 def test_a_vowel_that_runs_on_from_the_word_before_is_left_out():
     """As in a language whose words end in vowels, and whose edges the network does not know."""
-    tutor, words = Tutor(edge_chance=0.15), ["kangaroo", "potato", "spaghetti"]
+    tutor, words = Tutor(edge_chance=0.15, sure_nats=5.5), ["kangaroo", "potato", "spaghetti"]
     for word in words * 2:
         tutor.teach(word, word, frames=["see a {} now", "that a {} is", "my a {} here"])
+    assert tutor.words() == words
+
+
+def test_a_word_keeps_its_opening_vowel_where_the_sounds_are_sure():
+    tutor, words = Tutor(edge_chance=0.4), ["apple", "dog", "fish"]
+    for word in words * 2:
+        tutor.teach(word, word, frames=["see {} now", "that {} is", "my {} here"])
     assert tutor.words() == words
 
 

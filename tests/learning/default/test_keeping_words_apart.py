@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.spelling import Tutor
@@ -108,3 +110,30 @@ def test_a_wrong_name_is_mended_in_two_corrections():
     tutor.learner.retract(tutor.item("dog").id, tutor.show("cow"))
     tutor.teach("cow", "cow", times=2)
     assert tutor.name("cow") == "cow"
+
+
+@pytest.mark.parametrize("frames", [["look at the {}"], ["see my {} now", "here is a {}"]])
+def test_a_phrase_that_was_first_taken_for_the_name_gives_way_to_the_name(frames):
+    tutor = taught("cup", "dog", "shoe", rounds=1)
+    tutor.teach("green fish", "fish", times=2, frames=frames)
+    tutor.teach_shapes(["horse", "train"])
+    tutor.teach("fish", "fish", times=2, frames=["that {} is here", "what a nice {}"])
+    assert tutor.name("fish") == "fish"
+
+
+def test_a_question_about_a_long_name_is_not_about_the_short_name_within_it():
+    tutor = taught("car", "carpet", "fish", "shoe")
+    lexicon = tutor.learner.known()
+    loosely_heard = replace(tutor.item("car"), acoustic_radius=0.35)
+    lexicon = replace(lexicon, items=[loosely_heard, tutor.item("carpet")])
+    assert tutor.spell(lexicon.recognise(tutor.say("where is the carpet"))) == ["carpet"]
+
+
+def test_a_little_word_that_is_said_of_several_kinds_does_not_outdo_their_names():
+    tutor = Tutor()
+    for _ in range(3):
+        for shape in ("dog 1", "dog 2", "cup", "fish", "shoe", "horse"):
+            tutor.teach(shape.split()[0], shape, times=4)
+            if shape.startswith("dog"):
+                tutor.teach("woof", shape, times=1)
+    assert tutor.name("dog 3") == "dog"

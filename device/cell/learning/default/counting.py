@@ -112,7 +112,7 @@ def _gap(evidence: Count, kept: Indices) -> tuple[float, float, float]:
     distances = scope.distances(found.channel, kept)
     others = np.sort(nearness(distances[:, (found.distances > found.reach) & (found.heard[scope.owners] < 0.5)].T))
     own = nearness(np.sort(distances[:, kept])[:, 1:]) if len(kept) > 1 else np.zeros(1)
-    others = others if len(others) else np.array([found.reach])
+    others = others if len(others) else np.full(1, found.reach, np.float32)
     near = others[min(len(others) // NEAREST_OTHERS, NEAREST_OTHERS)]
     spread, near, usual = (round(float(it), 3) for it in (np.quantile(own, SPREAD_QUANTILE), near, np.median(others)))
     return spread, near, usual
@@ -136,6 +136,6 @@ def meaning_of(evidence: Count, most_referents: int) -> Meaning:
         hearings=evidence.hearings,
         counts=evidence.counts,
         surface=found.surface.astype(np.float16),
-        occasions=float(max(1 + (np.diff(serials) > BURST_EVENTS).sum(), len(serials) / BURST_EVENTS)),
+        occasions=max(1 + float((np.diff(serials) > BURST_EVENTS).sum()), len(serials) / BURST_EVENTS),
         one_kind=found.one_kind,
     )

@@ -38,9 +38,9 @@ def _naming_reach(meaning: Meaning, usual_gap: float) -> float:
     return max(own, min(own + GAP_SHARE * (min(others, usual_gap) - own), MOST_REACH))
 
 
-def _doubtful_reach(meaning: Meaning, of_a_kind: bool) -> float:
+def _doubtful_reach(meaning: Meaning) -> float:
     """Things of one kind differ, even if those that taught its name did not. Things of one colour need not."""
-    own = max(LEAST_SPREAD * of_a_kind, meaning.gap[0])
+    own = max(LEAST_SPREAD * (meaning.channel == "shape"), meaning.gap[0])
     return min(own + DOUBTFUL_SHARE * (meaning.apart - own), MOST_REACH)
 
 
@@ -62,7 +62,7 @@ def _item(word: Word, verdict: Verdict, ltm: LongTermMemory, clips: dict[int, Cl
         acoustic_radius=1 - _least_asking_fit(meaning),
         exemplars={serial: ltm.evidence.event(serial).things[at].view_set for serial, at in meaning.referents},
         visual_radius=_naming_reach(meaning, usual_gap),
-        doubtful_radius=_doubtful_reach(meaning, meaning.channel == ltm.evidence.channels[0]),
+        doubtful_radius=_doubtful_reach(meaning),
         spoken=take.frames,
         clip=next((key for key, clip in clips.items() if clip.holds(*take.frames)), None),
         second_name=verdict.first_name is not None,

@@ -27,14 +27,14 @@ class Pronunciation:
     later: int  # and after it
 
 
-def pronunciation(hearings: LineUp) -> Pronunciation:
+def pronunciation(hearings: LineUp, *, may_start_earlier: bool = True) -> Pronunciation:
     spare = FLANK_STEPS - REACH_STEPS
     sounds, edges = hearings.sounds[:, spare:-spare], hearings.edges[spare : 1 - spare]
     heard = (sounds / sounds.max(axis=2, keepdims=True)).mean(axis=0)
     gains = INSIDE_NATS * (heard.argmax(axis=1) != SILENCE)
     heard[:, SILENCE] = -1
     likely, par = np.unique(np.argsort(-heard, axis=1)[:, :RUNNERS_UP]), heard.max(axis=1)
-    gains[:REACH_STEPS], gains[-REACH_STEPS:] = BEFORE_NATS, AFTER_NATS
+    gains[:REACH_STEPS], gains[-REACH_STEPS:] = BEFORE_NATS if may_start_earlier else -np.inf, AFTER_NATS
     par[:REACH_STEPS] = par[-REACH_STEPS:] = AGREED
     scores = SOUND_NATS * len(sounds) / (len(sounds) + 1) * (heard[:, likely] - par[:, None]) + gains[:, None]
     path, start, end = _best_path(scores, EDGE_WEIGHT * np.log(np.maximum(edges, LEAST_EDGE)), likely)

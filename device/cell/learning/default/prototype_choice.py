@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from cell.arrays import Bytes
-from cell.hearing.phonemes import VOWELS
+from cell.hearing.phonemes import SILENCE, VOWELS
 from cell.hearing.segments import IS_VOWEL
 from cell.hearing.spotting import Tape
 from cell.hearing.trace import FULL, Trace
@@ -20,8 +20,8 @@ from cell.memory.word import Prototype, Span
 
 MOST_TAKES = 14
 HEARD_EDGE = 0.56  # the mean chance of an edge before a word, where the network knows the language and hears it well
-SURE_SOUNDS = 0.72  # of the likeliest phoneme in a step, on average, in the same case
-VOWEL_STEPS = 4
+SURE_SOUNDS = 0.7  # of the likeliest phoneme in a step, on average, in the same case
+VOWEL_STEPS = 4  # a short one
 LEAD_STEPS = 3  # a template may begin this much before its first sound
 MOST_SHARED = 0.4  # of a word
 
@@ -70,7 +70,8 @@ def _is_foreign(hearings: Sequence[Hearing]) -> bool:
     """Whether the network is unsure of the sounds, and hears no edge before the word."""
     near = np.arange(-2, 3)
     edges = [event.trace.word_edges.take(start + near, mode="clip") for event, (start, _), _ in hearings]
-    sureness = np.concatenate([event.trace.sounds.max(axis=1) for event, _, _ in hearings]).mean()
+    sounds = np.concatenate([event.trace.sounds for event, _, _ in hearings])
+    sureness = sounds[sounds.argmax(axis=1) != SILENCE].max(axis=1).mean()
     return bool(np.mean(edges, axis=0).max() < HEARD_EDGE * FULL and sureness < SURE_SOUNDS * FULL)
 
 
@@ -107,9 +108,9 @@ def clearest_first(template: Bytes, hearings: Sequence[Hearing], clips: Sequence
     foreign = _is_foreign(hearings)
     shared = _shared_steps(template) if foreign else 0
     lined_up = line_up(template[shared:], Tape([event.trace for event, _, _ in hearings]))
-    said = pronunciation(lined_up)
+    said = pronunciation(lined_up, may_start_earlier=not shared)
     open_ended = foreign and said.phonemes[-1] not in VOWELS
-    ends = lined_up.steps[:, [FLANK_STEPS - (0 if shared else said.earlier), said.later - FLANK_STEPS - 1]].tolist()
+    ends = lined_up.steps[:, [FLANK_STEPS - said.earlier, said.later - FLANK_STEPS - 1]].tolist()
     takes = dict(
         _take(hearing, start, last + 1, open_ended) for hearing, (start, last) in zip(hearings, ends, strict=True)
     )

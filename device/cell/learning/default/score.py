@@ -101,8 +101,7 @@ def standing(word: Word) -> float:
     """What decides between two words for the same thing.
 
     A name comes up whenever its thing does. "Door" comes in a few bursts, and a burst is worth one hearing.
-    A little word that is said of many things comes up often too, but tells less.
     """
     counts = word.meaning.counts
     precision = counts.both / max(1, counts.both + counts.only_heard)
-    return word.meaning.occasions * precision * max(word.meaning.nats, 0.1)
+    return word.meaning.occasions * precision

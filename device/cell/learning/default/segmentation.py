@@ -84,7 +84,8 @@ def _scores(spans: Indices, agreement: Floats, edges: Floats, common: Floats, do
     edges = np.concatenate([edges, edges[-1:]])
     starts = _logit(edges, *EDGE_CHANCES) + _logit(np.maximum(parted[: count + 1], common_before), *FOREIGN_CHANCES)
     ends = _logit(edges, *EDGE_CHANCES) + _logit(np.maximum(parted[3:], common_after), *FOREIGN_CHANCES)
-    joint_costs = np.logaddexp(0, np.maximum(starts, ends)) + COMMON_COST * np.maximum(common_before, common_after)
+    either = np.maximum(starts, ends)
+    joint_costs = np.logaddexp(0, either) + COMMON_COST * np.maximum(common_before, common_after)
     article_costs = ARTICLE_COST * (edges - SURE_JOINT).clip(0)
     joints = _joints(edges)
     inside = (joints > first[:, None] + 2) & (joints < last[:, None] - 2)
@@ -119,7 +120,7 @@ def whole_words(
     rivals = np.flatnonzero(scores > scores.max() - RIVAL_ODDS)
     chosen: list[int] = []
     while len(rivals) and len(chosen) < MOST_STRETCHES:
-        chosen.append(rivals[scores[rivals].argmax()])
+        chosen.append(int(rivals[scores[rivals].argmax()]))
         rivals = rivals[(abs(spans[rivals] - spans[chosen[-1]]) > 3).any(axis=1)]
     return spans[chosen], scores[chosen]
 

@@ -67,9 +67,13 @@ class Verdicts:
         return cost(self._settings, word.meaning.counts, word.sound.wholeness)
 
     def _precedence(self, word: Word) -> tuple[float, ...]:
-        """A thing's name comes up on most occasions. A word that mostly comes along with its other names is behind."""
+        """A thing's name comes up on most occasions, and tells more than a little word that is said of many things.
+
+        A word that mostly comes along with its other names is behind.
+        """
         alone = _share_without(word, self._rivals[word.id] - self._undecided)
-        return alone * standing(word) * (alone > LEAST_ALONE), merit(word.sound, word.meaning.nats), -word.id
+        weight = alone * standing(word) * word.meaning.nats * (alone > LEAST_ALONE)
+        return weight, merit(word.sound, word.meaning.nats), -word.id
 
     def _outdone(self, word: Word, better: Sequence[Word]) -> bool:
         """A second name must stand in for the first, rather than come along with it, and be a fair rival to it."""
