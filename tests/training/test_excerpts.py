@@ -5,9 +5,9 @@ from scipy.signal import argrelmax
 from cell.hearing.features import LOG_MEL
 from cell.hearing.phonemes import HOP, INDEX, PHONEMES, SILENCE
 from cell_host.corpora.recording import Timing
-from cell_host.training.augment import shift_pitch
 from cell_host.training.corpus import ONSET, PHONEME, WORD_EDGE, Corpus, frame_labels
 from cell_host.training.excerpts import repace, stress, words_alone
+from cell_host.training.pitch import at_pitch
 
 SENTENCE = "SIL:10 | DH:3 AH:4 | B:6 IH:8 G:6 | D:6 AO:14 G:8 | SIL:20"
 LABELS = frame_labels(Timing.parse(SENTENCE, "test"), 85, 0)
@@ -45,9 +45,9 @@ def test_stress_draws_out_the_vowel_most_and_keeps_every_phoneme_and_word():
 
 def test_a_raised_pitch_moves_the_harmonics_and_not_the_formant():
     harmonics_hz = np.arange(1, 40)[:, None] * 187.5  # every sixth bin
-    loudness = 0.02 + np.exp(-(((harmonics_hz - 2250) / 400) ** 2))
+    loudness = 0.02 + np.exp(-(((harmonics_hz - 840) / 300) ** 2))
     vowel = (loudness * np.sin(2 * np.pi * harmonics_hz * np.arange(1600) / 16_000)).sum(axis=0)
-    raised = shift_pitch(LOG_MEL.spectra(vowel)[5:6], np.array([1.5]))[0]
-    peaks = argrelmax(raised, order=3)[0]
+    raised = at_pitch(np.random.default_rng(0), LOG_MEL.spectra(vowel)[5:6], np.array([281.25]))[0]
+    peaks = argrelmax(raised[:64], order=3)[0]
     assert np.median(np.diff(peaks)) == 9
-    assert raised.argmax() * 31.25 == pytest.approx(2250, abs=100)
+    assert raised.argmax() * 31.25 == pytest.approx(840, abs=100)

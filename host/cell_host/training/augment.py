@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
+from scipy.signal import fftconvolve
 
 from cell.arrays import SAMPLE_RATE, Floats
-from cell.hearing.features import FFT_SIZE, FrontEnd
+from cell.hearing.features import FrontEnd
 from cell.hearing.phonemes import HOP
 from cell_host.training.corpus import Corpus
 from cell_host.training.excerpts import Excerpt, Labels, choose_pace, repace, running_speech, stress, words_alone
+from cell_host.training.pitch import BINS, sing
 
-BINS = np.arange(FFT_SIZE // 2 + 1)
 EXCERPT_FRAMES = (100, 100, 150, 200, 200, 300, 400)  # as long as what people say to a child
 WORDS_ALONE_SHARE = 0.6  # of the shortest excerpts, and less of longer ones
 STRESS_SHARE = 0.5  # this and the shares below are of all excerpts
-PITCH_SHARE = 0.3
+PITCH_SHARE = 0.25
 ROOM_SHARE = 0.35  # most stay dry, as speech near the robot is
 NOISE_SHARE = 0.45
 TALK_SHARE = 0.12
@@ -28,9 +28,11 @@ NOISE_SNR_DB = (6, 32)  # from a loud kitchen to a quiet room
 TALK_SNR_DB = (14, 30)  # any louder, and nothing would say which voice is the teacher's
 CLIPPING_LEVEL = (0.2, 0.7)  # of the peak
 ECHO_SAMPLES = SAMPLE_RATE // 2
-LOG_PITCH = (-0.15, 0.6)  # people raise their voices to a child by up to an octave
-PITCH_TURN_FRAMES = 25  # the pitch takes a new course about once a syllable
-ENVELOPE_TERMS = 36  # of the cepstrum; harmonics up to 440 Hz apart lie beyond them
+MADE_UP_ROOM_SHARE = 0.4  # of the rooms
+REVERBERATION_S, FIRST_ECHO_S = (0.15, 0.7), (0.002, 0.012)
+DIRECT_DB = (-3, 12)  # over the echo: from across the room to arm's length
+FORMANT_SPREAD = 0.025  # each part of the spectrum moves by about this share, beside the move of the whole
+BLANK_EVERY_FRAMES = 100
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,7 @@ class Augmenter:
         samples = self._in_a_room(rng, excerpt.sound[: int(middles[-1]) + 2].ravel(), level)
         power = self.front_end.spectra_at(samples, np.rint(middles * HOP).astype(int))
         if rng.random() < PITCH_SHARE:
-            turns = np.arange(0, frames + PITCH_TURN_FRAMES, PITCH_TURN_FRAMES)
-            contour = np.interp(np.arange(frames), turns, rng.uniform(*LOG_PITCH, len(turns)))
-            power = shift_pitch(power, np.exp(contour))
+            power = sing(rng, power)
         return _mask(rng, self.front_end.describe(_recolour(rng, power))), labels
 
     def _in_a_room(self, rng: np.random.Generator, samples: Floats, level: float) -> Floats:
@@ -81,7 +81,8 @@ class Augmenter:
             talk = running_speech(rng, self.corpus, self._any_span(rng), len(samples) // HOP).sound.ravel()
             samples = samples + talk * _gain(samples.std(), talk.std(), rng.uniform(*TALK_SNR_DB))
         if self.rooms and rng.random() < ROOM_SHARE:
-            samples = _echo(rng, samples, self.rooms[int(rng.integers(len(self.rooms)))])
+            recorded = self.rooms[int(rng.integers(len(self.rooms)))]
+            samples = _echo(rng, samples, _made_up_room(rng) if rng.random() < MADE_UP_ROOM_SHARE else recorded)
         if self.noises and (rng.random() < NOISE_SHARE or not speaks):
             noise = self.noises[int(rng.integers(len(self.noises)))]
             part = noise.take(rng.integers(len(noise)) + np.arange(len(samples)), mode="wrap")
@@ -92,22 +93,18 @@ class Augmenter:
         return samples
 
 
-def _gain(level: float, other_level: float, down_db: float) -> np.float32:
+def _gain(level: float | np.floating, other_level: float | np.floating, down_db: float) -> np.float32:
     return np.float32(level / (other_level + 1e-6) * 10 ** (-down_db / 20))
 
 
-@cache
-def _envelope_basis() -> Floats:
-    cosines = np.cos(np.pi * (BINS[:, None] + 0.5) * np.arange(ENVELOPE_TERMS) / len(BINS))
-    return np.asarray(cosines / np.linalg.norm(cosines, axis=0), np.float32)
-
-
-def shift_pitch(power: Floats, factors: NDArray[np.float64]) -> Floats:
-    """Move each frame's harmonics by its factor, and leave the envelope, which holds the formants, where it is."""
-    logs = np.log(power + np.float32(power.max() * 1e-12 + 1e-30))
-    envelope = logs @ _envelope_basis() @ _envelope_basis().T
-    source = np.minimum(BINS / factors[:, None] + 0.5, BINS[-1]).astype(int)
-    return np.asarray(np.exp(envelope + np.take_along_axis(logs - envelope, source, axis=1)), np.float32)
+def _made_up_room(rng: np.random.Generator) -> Floats:
+    """The direct sound, then noise that dies away. A long run would learn a few recorded rooms by heart."""
+    times_s = np.arange(ECHO_SAMPLES) / SAMPLE_RATE
+    response = rng.standard_normal(ECHO_SAMPLES) * 1e-3 ** (times_s / rng.uniform(*REVERBERATION_S))
+    response[times_s < rng.uniform(*FIRST_ECHO_S)] = 0
+    response *= 10 ** (-rng.uniform(*DIRECT_DB) / 20) / np.linalg.norm(response)
+    response[0] = 1
+    return response.astype(np.float32)
 
 
 def _echo(rng: np.random.Generator, samples: Floats, room: Floats) -> Floats:
@@ -115,17 +112,21 @@ def _echo(rng: np.random.Generator, samples: Floats, room: Floats) -> Floats:
     direct = max(0, int(np.abs(room).argmax()) - 16)
     response = room[direct : direct + ECHO_SAMPLES].copy()
     response[80:] *= rng.uniform(0.3, 1.1)
-    size = -(-(len(samples) + len(response)) // 8192) * 8192
-    spectrum = torch.fft.rfft(torch.from_numpy(samples), size) * torch.fft.rfft(torch.from_numpy(response), size)
-    heard = torch.fft.irfft(spectrum, size).numpy()[: len(samples)]
+    heard = fftconvolve(samples, response)[: len(samples)]
     return np.asarray(heard * (samples.std() / (heard.std() + 1e-9)), np.float32)
+
+
+def _smooth_curve(rng: np.random.Generator, spread: float) -> NDArray[np.float64]:
+    """A random value for each bin, which turns oftener among the low ones."""
+    return np.interp(np.sqrt(BINS), np.linspace(0, 16, 7), rng.normal(0, spread, 7))
 
 
 def _recolour(rng: np.random.Generator, power: Floats) -> Floats:
     """Another vocal tract's length, and another microphone's response."""
-    source = np.minimum(BINS * np.exp(rng.uniform(-0.2, 0.12)), BINS[-1] - 1e-3)
+    scales = rng.uniform(-0.2, 0.12) + _smooth_curve(rng, FORMANT_SPREAD)
+    source = np.minimum(BINS * np.exp(scales), BINS[-1] - 1e-3)
     below, part = source.astype(int), (source % 1).astype(np.float32)
-    gain_db = np.interp(np.sqrt(BINS), np.linspace(0, 16, 7), rng.normal(0, 3.5, 7))
+    gain_db = _smooth_curve(rng, 3.5)
     if rng.random() < 0.1:
         gain_db -= np.clip((BINS - rng.uniform(110, 230)) * 4, 0, 70)
     if rng.random() < 0.1:
@@ -135,12 +136,12 @@ def _recolour(rng: np.random.Generator, power: Floats) -> Floats:
 
 
 def _mask(rng: np.random.Generator, features: Floats) -> Floats:
-    """Blank one band and one short stretch (SpecAugment)."""
+    """Blank two bands, and a short stretch in each second (SpecAugment)."""
     frames, size = features.shape
-    if rng.random() < 0.5:
-        low = rng.integers(size)
-        band = features[:, low : low + rng.integers(size // 7 + 1)]
-        band[:] = band.mean(axis=0)
-        start = rng.integers(frames)
-        features[start : start + rng.integers(7)] = features.mean(axis=0)
+    if rng.random() < 0.6:
+        for low in rng.integers(size, size=2):
+            band = features[:, low : low + rng.integers(size // 7 + 1)]
+            band[:] = band.mean(axis=0)
+        for start in rng.integers(frames, size=frames // BLANK_EVERY_FRAMES):
+            features[start : start + rng.integers(7)] = features.mean(axis=0)
     return features

@@ -17,10 +17,10 @@ OVERHANG_FRAMES = 30  # an excerpt may run past its recording, into digital sile
 PAUSE_FRAMES = (6, 30)  # between words that are said alone
 SHORTEST_WORD_FRAMES = 18  # a shorter one is mostly a slurred "the" or "of", which nobody says alone
 BEFORE_PAUSE_WEIGHT = 6  # a word that ended a phrase already has the fall and the released stop of one said alone
-FADE = np.linspace(0, 1, HOP, dtype=np.float32)  # a cut must not click, or it would sound like a stop
+VOWEL_FADE_FRAMES = 4  # a vowel that began at once would sound as if it had a B before it
 LOG_PACE = (-0.25, 0.2)  # above 0 is faster speech
 STRESSED_SHARE, STRESSED_BEFORE_PAUSE_SHARE = 0.2, 0.7  # of the words of an excerpt that has any stress
-VOWEL_STRETCH, CONSONANT_STRETCH = (1.3, 3.5), (1.0, 1.7)
+VOWEL_STRETCH, CONSONANT_STRETCH = (1.3, 3.5), (1.0, 2.0)
 LONGEST_VOWEL_FRAMES = 55
 _IS_VOWEL = np.isin(np.arange(256), [INDEX[name] for name in VOWELS])
 
@@ -69,8 +69,10 @@ def words_alone(rng: np.random.Generator, corpus: Corpus, span: NDArray[np.int64
         if at + length >= frames:
             continue
         excerpt.paste(at, corpus, first + start - before, first + end + after)
-        excerpt.sound[at] *= FADE
-        excerpt.sound[at + length - 1] *= FADE[::-1]
+        sound = excerpt.sound[at : at + length].reshape(-1)
+        for side, phoneme in ((sound, labels[start, PHONEME]), (sound[::-1], labels[end - 1, PHONEME])):
+            fade = HOP * (VOWEL_FADE_FRAMES if _IS_VOWEL[phoneme] else 1)
+            side[:fade] *= np.linspace(0, 1, fade, dtype=np.float32) ** 2
         excerpt.labels[at, 1:] = 0
         excerpt.labels[[at + before, at + length - after], 1:] = 1
         at += length + int(rng.integers(*PAUSE_FRAMES))

@@ -109,7 +109,10 @@ class Trainer:
         began_s = time.monotonic() - elapsed_s
         steps = range(done + 1, sys.maxsize)
         batches = _Batches(self._data, self._schedule, self._team)
-        for step, batch in zip(steps, DataLoader(batches, None, sampler=steps, num_workers=workers), strict=True):
+        # Only forked workers share the mapped corpus; others would each be sent a copy of it.
+        context = "fork" if workers else None
+        loader = DataLoader(batches, None, sampler=steps, num_workers=workers, multiprocessing_context=context)
+        for step, batch in zip(steps, loader, strict=True):
             features, labels = (part.to(self._team.device) for part in batch)
             self._shared.train()
             with torch.autocast(self._team.device.type, torch.bfloat16, enabled=self._team.has_bfloat16):

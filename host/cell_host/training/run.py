@@ -72,7 +72,6 @@ class Run:
             yield {"step": done, "steps": steps, "loss": None, "frames_right": frames_right}
         if done == steps:
             return
-        # Only forked workers share the mapped corpus; spawned ones would each be sent a copy of it.
         forks = team.device.type == "cuda" and sys.platform == "linux"
         workers = min(MOST_WORKERS, (os.cpu_count() or 1) // max(1, torch.cuda.device_count())) if forks else 0
         hidden = None if team.leads else True  # None: shown on a terminal
