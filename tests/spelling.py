@@ -29,7 +29,7 @@ WORDS = {
     **{"car": "K AA R", "carpet": "K AA R P AH T", "star": "S T AA R", "jar": "JH AA R", "dish": "D IH SH"},
     **{"apple": "AE P AH L", "bruno": "B R UW N OW", "this": "DH IH S", "cow": "K AW", "ball": "B AO L"},
     **{"perro": "P EH R OW", "taza": "T AA S AH", "mira": "M IY R AH", "el": "EH L", "aqui": "AH K IY"},
-    **{"pasta": "P AA S T AH", "vista": "V IH S T AH", "woof": "W UW F"},
+    **{"pasta": "P AA S T AH", "vista": "V IH S T AH", "woof": "W UW F", ",": "SIL"},
 }
 FRAMES = ("look at the {}", "see my {} now", "here is a {}", "{} again", "what a nice {}", "that {} is here")
 REAL = DEFAULT_VISION.see([np.pad(np.full((40, 40, 3), 200, np.uint8), ((40, 40), (40, 40), (0, 0)))])

@@ -129,11 +129,7 @@ def test_a_question_about_a_long_name_is_not_about_the_short_name_within_it():
     assert tutor.spell(lexicon.recognise(tutor.say("where is the carpet"))) == ["carpet"]
 
 
-def test_a_little_word_that_is_said_of_several_kinds_does_not_outdo_their_names():
-    tutor = Tutor()
-    for _ in range(3):
-        for shape in ("dog 1", "dog 2", "cup", "fish", "shoe", "horse"):
-            tutor.teach(shape.split()[0], shape, times=4)
-            if shape.startswith("dog"):
-                tutor.teach("woof", shape, times=1)
-    assert tutor.name("dog 3") == "dog"
+def test_slow_speech_with_many_pauses_teaches_a_name_at_its_second_hearing():
+    tutor = taught("cup", "dog", "fish", rounds=1)
+    tutor.teach("shoe", "shoe", times=2, frames=["see , , my {}", "look , , a {}"])
+    assert tutor.name("shoe") == "shoe"

@@ -65,7 +65,8 @@ def category(distances: Floats, referents: Indices, band: tuple[float, float] = 
     count = len(distances)
     if count > 1:
         distances[np.arange(count), referents] = np.inf
-    first, last = (int(share * max(0, count - 1.5)) for share in band)
+    last = int(band[1] * max(0, count - 1.5))
+    first = min(last, round(band[0] * max(0, count - 1.5)))
     return np.asarray(np.sort(distances, axis=0)[first : last + 1].mean(axis=0), np.float32)
 
 

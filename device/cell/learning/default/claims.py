@@ -9,7 +9,9 @@ from cell.learning.default.score import hold
 from cell.memory.word import Span, Word
 
 ENCROACHING_SHARE = 0.25  # of a word's length: more than a sound that two neighbours share
-CLEARLY_CLOSER = 0.1  # of fit: a rhyme comes about this near
+# A stretch also goes to a word, or a good candidate, that usually fits far better: by this many times its own misfit,
+# and a little. So "pear" is not held against "bear".
+LEAST_NATS, MISFITS, LEAST_CLOSER = 2.5, 1.5, 0.02
 
 
 def overlap(one: Span, other: Span) -> int:
@@ -23,10 +25,10 @@ class Claims:
             self.add(word)
 
     def add(self, word: Word) -> None:
-        if word.accepted:
-            worth = hold(word.sound, word.meaning.nats)
+        if word.accepted or word.meaning.nats > LEAST_NATS:
+            worth, usual = hold(word.sound, word.meaning.nats) if word.accepted else -np.inf, word.meaning.usual_fit[0]
             for serial, span in word.meaning.hearings.items():
-                self._by_serial[serial][word.id] = worth, word.meaning.usual_fit[0], span
+                self._by_serial[serial][word.id] = worth, usual - MISFITS * (1 - usual) - LEAST_CLOSER, span
 
     def remove(self, word: Word) -> None:
         for serial in word.meaning.hearings:
@@ -35,7 +37,7 @@ class Claims:
     def on(self, serial: int, better_than: float = -np.inf, fit: float = 1) -> list[Span]:
         """The stretches of an event that go to words of more than some hold, or of clearly more than some fit."""
         claims = self._by_serial[serial].values()
-        return [span for worth, usual, span in claims if worth > better_than or usual > fit + CLEARLY_CLOSER]
+        return [span for worth, beaten_fit, span in claims if worth > better_than or fit < beaten_fit]
 
     def steps_of(self, serial: int, span: Span, better_than: float, fit: float = 1) -> int:
         return sum(overlap(span, theirs) for theirs in self.on(serial, better_than, fit))

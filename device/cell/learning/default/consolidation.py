@@ -16,6 +16,7 @@ from cell.learning.default.scope import Scope, Window, spread_out
 from cell.learning.default.score import cost
 from cell.learning.default.settings import Settings
 from cell.learning.default.word_form import reshape
+from cell.learning.default.word_order import always_precedes
 from cell.memory.av_event import Note
 from cell.memory.lexical_item import nearness
 from cell.memory.ltm import LongTermMemory
@@ -63,6 +64,20 @@ class Consolidation:
             self.propose(event)
         for word in [word for word in words.values() if word.revised == self._serial and word.accepted]:
             words[word.id] = replace(word, rivals=rivals(word, self._ltm))
+        for word in [word for word in words.values() if word.revised == self._serial and word.rivals]:
+            self._join(word)
+
+    def _join(self, word: Word) -> None:
+        """Two names of one thing that always come together, in one order, may be the halves of one word."""
+        words = self._ltm.words
+        others = (words[number] for number in word.rivals if number in words and word.id in words)
+        pairs = (pair for other in others for pair in ((word, other), (other, word)) if always_precedes(*pair))
+        if pair := next(pairs, None):
+            scope = self._window.scope({serial for serial, _ in word.meaning.referents})
+            seed = Sound(np.concatenate([each.sound.template for each in pair]), -np.inf, {}, 0, 0)
+            evidence = count(scope, seed, scope.things_at(word.meaning.referents), self._counted(scope))
+            if (whole := self._reshaped(evidence, {}, final=True)).sound is not seed:
+                self._records.write(None, whole)
 
     def _touched(self) -> list[Word]:
         """The words that the event may hold, and the accepted ones whose meanings it shows. The best go first."""

@@ -76,7 +76,7 @@ def explained_away(first: Count, claims: Claims) -> Count:
     """A stretch of sound is one word. It goes to a word whose meaning is in view, and of several to the best."""
     scope, found = first.scope, first.found
     near = np.flatnonzero(first.fits > found.least_fit - NEARLY_HEARD)
-    near = near[[bool(claims.on(serial)) for serial in scope.serials[near].tolist()]]
+    near = near[[bool(claims.on(scope.serials[at], fit=first.fits[at])) for at in near.tolist()]]
     lost = [
         at
         for at, span in zip(near.tolist(), first.spans(near), strict=True)

@@ -18,7 +18,7 @@ from cell.memory.word import Meaning, Word
 
 # The mean and deviation of a word's fits in a new sentence, before it is heard. They count as so many hearings.
 USUAL_FIT, USUAL_HEARINGS = (0.82, 0.06), 3
-DEVIATIONS = 2.5
+DEVIATIONS = 3
 GAP_SHARE = 0.75  # new things of a kind are further out than those that taught it
 DOUBTFUL_SHARE, LEAST_SPREAD = 0.6, 0.6  # of the way from its own things to the usual other
 MOST_REACH = 1.1  # however far the other things are, those not yet shown may be nearer

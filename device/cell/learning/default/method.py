@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from cell.hearing.spotting import Tape, align, fits_of_each
 from cell.hearing.trace import Trace
 from cell.learning.default.consolidation import Consolidation
 from cell.learning.default.garbage_collection import collect_garbage
 from cell.learning.default.lexical_items import lexical_items
+from cell.learning.default.listening import listen
 from cell.learning.default.retraction import retract
 from cell.learning.default.settings import Settings
 from cell.learning.default.word_order import order_of
@@ -36,9 +36,4 @@ class DefaultMethod:
         return retract(ltm, word_id, view_set, self.settings)
 
     def listen(self, items: Sequence[LexicalItem], trace: Trace, least_margin: float) -> list[Hearing]:
-        margins = fits_of_each([item.template for item in items], trace) - [1 - item.acoustic_radius for item in items]
-        return [
-            Hearing(item, margin, *align(item.template, Tape([trace])).spans[0].tolist())
-            for item, margin in zip(items, margins.tolist(), strict=True)
-            if margin > least_margin
-        ]
+        return listen(items, trace, least_margin)

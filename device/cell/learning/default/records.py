@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -66,13 +67,27 @@ class Records:
                 heir = self._merged([best, old], len(best.sound.template))
                 self._put(replace(best, id=heir.id, since=heir.since))
             return
-        if records := [*twins, old] if old else twins:
+        records = [*twins, old] if old else twins
+        if self._better_apart(records, evidence):
+            if old:
+                self._put(replace(old, revised=self._serial))
+            return
+        if records:
             old = self._merged(records, len(evidence.sound.template))
         evidence = explained_away(evidence, self.claims)
         if len(evidence.hearings) >= 2:
             self._put(self._word(old, evidence))
         elif old:
             self._give_up(old)
+
+    def _better_apart(self, records: Sequence[Word], evidence: Count) -> bool:
+        """Whether one loose sound would replace words of different events that tell more, as "tiger" and "laker" do."""
+        words = [each.meaning for each in records if each.accepted and each.meaning.channel == evidence.found.channel]
+        return any(
+            one.hearings.keys().isdisjoint(other.hearings)
+            and one.nats + other.nats - cost(self._settings, evidence.counts) > evidence.found.nats
+            for one, other in combinations(words, 2)
+        )
 
     def _word(self, old: Word | None, evidence: Count) -> Word:
         meaning, sound = meaning_of(evidence, self._most_referents), evidence.sound

@@ -17,6 +17,7 @@ SHORTEST_STEPS, LONGEST_STEPS = 7, 64  # 0.14 to 1.3 s
 SYLLABLE_STEPS = 5  # a quick one
 PHONEMES_PER_CUT = 2.5  # more cuts than any language has words, so that few true edges are missed
 MOST_CUTS = 24
+FEWEST_GUESSES = 3  # besides the cuts at pauses, of which slow speech has many
 LONG_PAUSE_FRAMES = 15  # longer than the silence inside a stop
 ALIKE = 16  # events that look most like this one, on each channel
 OTHERS = 32  # and those that are set against them, so that an event costs the same in any memory
@@ -32,7 +33,8 @@ def word_like_segments(trace: Trace) -> Indices:
     """The legal segments, in steps, that start and end at the likelier word edges and hold no pause."""
     steps = trace.phoneme_steps()
     edges = trace.edge_chances(steps)
-    cuts = np.sort(np.argsort(-edges, kind="stable")[: min(MOST_CUTS, 2 + int(len(steps) / PHONEMES_PER_CUT))])
+    count = max(2 + int(len(steps) / PHONEMES_PER_CUT), int((edges == 1).sum()) + FEWEST_GUESSES)
+    cuts = np.sort(np.argsort(-edges, kind="stable")[: min(MOST_CUTS, count)])
     first, last = (cuts[side] for side in np.triu_indices(len(cuts), 1))
     vowels = np.cumsum(np.r_[0, IS_VOWEL[trace.decoded]])
     pause = trace.decoded == SILENCE

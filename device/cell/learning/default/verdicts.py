@@ -15,7 +15,7 @@ from cell.memory.lexical_item import LEAST_CONFIDENCE, Doubt, confidence
 from cell.memory.ltm import LongTermMemory
 from cell.memory.word import Word
 
-SECOND_NAME_COSTS = 1.5  # a thing that has a name is not expected to get another
+SECOND_NAME_COSTS = 2.5  # a thing that has a name is not expected to get another
 LEAST_ALONE = 0.3  # of a word's hearings; with fewer, they may just be those where the other word was missed
 SURE_NATS = 3.0  # over its cost, make the odds of a word as high as they go
 

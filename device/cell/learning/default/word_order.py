@@ -9,6 +9,7 @@ from cell.memory.word import Span, Word
 
 ADJACENT_STEPS = 7  # no word fits in between
 ADJACENT_WEIGHT = 4  # "the ball is yellow" says less about order than "yellow ball" does
+NEARLY_ALWAYS = 0.75
 
 
 def order_of(words: Iterable[Word]) -> WordOrder:
@@ -23,3 +24,10 @@ def order_of(words: Iterable[Word]) -> WordOrder:
             first, second = sorted((name, other))
             counts[name < other] += ADJACENT_WEIGHT if second[0] - first[1] <= ADJACENT_STEPS else 1
     return WordOrder(*counts)
+
+
+def always_precedes(one: Word, other: Word) -> bool:
+    """Whether nearly every hearing of either word is one in which the first runs into the second."""
+    firsts, seconds = one.meaning.hearings, other.meaning.hearings
+    joined = sum(abs(seconds[at][0] - firsts[at][1]) <= ADJACENT_STEPS for at in firsts.keys() & seconds.keys())
+    return joined >= NEARLY_ALWAYS * max(len(firsts), len(seconds))
