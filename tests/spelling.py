@@ -29,7 +29,12 @@ WORDS = {
     **{"car": "K AA R", "carpet": "K AA R P AH T", "star": "S T AA R", "jar": "JH AA R", "dish": "D IH SH"},
     **{"apple": "AE P AH L", "bruno": "B R UW N OW", "this": "DH IH S", "cow": "K AW", "ball": "B AO L"},
     **{"perro": "P EH R OW", "taza": "T AA S AH", "mira": "M IY R AH", "el": "EH L", "aqui": "AH K IY"},
-    **{"pasta": "P AA S T AH", "vista": "V IH S T AH", "woof": "W UW F", ",": "SIL"},
+    **{
+        "pasta": "P AA S T AH",
+        "vista": "V IH S T AH",
+        "woof": "W UW F",
+        ",": "SIL",
+    },
 }
 FRAMES = ("look at the {}", "see my {} now", "here is a {}", "{} again", "what a nice {}", "that {} is here")
 REAL = DEFAULT_VISION.see([np.pad(np.full((40, 40, 3), 200, np.uint8), ((40, 40), (40, 40), (0, 0)))])
@@ -37,8 +42,9 @@ OWN_SHARE = 0.16
 
 
 class Tutor:
-    def __init__(self, seed=0, edge_chance=0.7, sure_nats=8):
-        self.sure_nats = sure_nats
+    def __init__(self, seed=0, edge_chance=0.7, sure_nats=8, alike=None):
+        """`alike` gives, for some phonemes, another that the ear cannot tell from it."""
+        self.sure_nats, self.alike = sure_nats, alike or {}
         self.rng, self.learner, self.edge_chance = np.random.default_rng(seed), Learner(), edge_chance
 
     def say(self, text):
@@ -49,6 +55,8 @@ class Tutor:
         decoded = np.array([INDEX[name] for name in names], np.uint8)
         logits = self.rng.normal(0, 1, (len(names), len(PHONEMES)))
         logits[np.arange(len(names)), decoded] += self.sure_nats
+        for name, like in self.alike.items():
+            logits[decoded == INDEX[name], INDEX[like]] += self.sure_nats
         chances = np.repeat(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True), lengths, axis=0)
         edges = np.zeros(bounds[-1], np.float32)
         edges[bounds[np.cumsum([len(word) for word in words])[:-1]]] = self.edge_chance

@@ -15,7 +15,8 @@ def corpus(folder, times):
 
 def test_it_counts_runs_within_words_and_a_common_word_counts_for_little_more(tmp_path):
     times = "SIL:9 | " + "DH:3 AH:4 | " * 7 + "D:6 AO:9 G:8 | ?:5 | SIL:9"
-    assert main(["phonotactics", corpus(tmp_path, times), "--out", str(out := tmp_path / "counts.npz")]) == 0
+    out = tmp_path / "counts.npz"
+    assert main(["phonotactics", corpus(tmp_path, times), "--out", str(out)]) == 0
     counts = np.load(out)["counts"]
     dh, ah, d, ao, g = (INDEX[name] for name in ("DH", "AH", "D", "AO", "G"))
     assert (counts[SILENCE, dh, ah], counts[d, ao, g], counts[ao, g, SILENCE], counts[dh, ah, d]) == (3, 1, 1, 0)

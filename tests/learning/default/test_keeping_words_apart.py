@@ -124,7 +124,7 @@ def test_a_phrase_that_was_first_taken_for_the_name_gives_way_to_the_name(frames
 def test_a_question_about_a_long_name_is_not_about_the_short_name_within_it():
     tutor = taught("car", "carpet", "fish", "shoe")
     lexicon = tutor.learner.known()
-    loosely_heard = replace(tutor.item("car"), acoustic_radius=0.35)
+    loosely_heard = replace(tutor.item("car"), acoustic_radius=0.5)
     lexicon = replace(lexicon, items=[loosely_heard, tutor.item("carpet")])
     assert tutor.spell(lexicon.recognise(tutor.say("where is the carpet"))) == ["carpet"]
 
@@ -133,3 +133,11 @@ def test_slow_speech_with_many_pauses_teaches_a_name_at_its_second_hearing():
     tutor = taught("cup", "dog", "fish", rounds=1)
     tutor.teach("shoe", "shoe", times=2, frames=["see , , my {}", "look , , a {}"])
     assert tutor.name("shoe") == "shoe"
+
+
+def test_a_rhyme_that_fits_well_on_average_is_not_taken_for_a_well_known_word():
+    tutor = Tutor(alike={"JH": "T", "T": "JH"})
+    for _ in range(4):
+        tutor.teach_shapes(["star", "fish", "cup"])
+    lexicon = replace(tutor.learner.known(), items=[replace(tutor.item("star"), acoustic_radius=0.24)])
+    assert [len(lexicon.recognise(tutor.say(f"where is the {word}"))) for word in ("jar", "star")] == [0, 1]

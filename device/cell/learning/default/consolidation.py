@@ -65,9 +65,9 @@ class Consolidation:
         for word in [word for word in words.values() if word.revised == self._serial and word.accepted]:
             words[word.id] = replace(word, rivals=rivals(word, self._ltm))
         for word in [word for word in words.values() if word.revised == self._serial and word.rivals]:
-            self._join(word)
+            self.join(word)
 
-    def _join(self, word: Word) -> None:
+    def join(self, word: Word) -> None:
         """Two names of one thing that always come together, in one order, may be the halves of one word."""
         words = self._ltm.words
         others = (words[number] for number in word.rivals if number in words and word.id in words)
