@@ -7,6 +7,7 @@ The long video is of the simulator's room, with another toy and another sentence
 
 import argparse
 import tempfile
+from fractions import Fraction
 from itertools import cycle
 from pathlib import Path
 
@@ -47,12 +48,13 @@ def film(path: Path, minutes: int) -> Path:
     turns = [(render([toy], FIXED_CAMERA, ROOM), teacher.say(text)) for toy, text in teacher.plan(toy_box(), 32, 1)]
     with av.open(str(path), "w") as container:
         pictures, sound = container.add_stream("libx264", 1), container.add_stream("flac", SAMPLE_RATE, layout="mono")
-        pictures.height, pictures.width = turns[0][0].shape[:2]
+        pictures.codec_context.height, pictures.codec_context.width = turns[0][0].shape[:2]
         for at_s, (picture, speech) in zip(range(0, 60 * minutes, TURN_S), cycle(turns), strict=False):
             samples = teacher.rng.normal(0, HISS, TURN_S * SAMPLE_RATE).astype(np.float32)
             samples[SAMPLE_RATE : SAMPLE_RATE + len(speech)] = speech
             frame, block = av.VideoFrame.from_ndarray(picture), av.AudioFrame.from_ndarray(samples[None], "flt", "mono")
-            frame.pts, block.sample_rate = at_s, SAMPLE_RATE
+            frame.pts, frame.time_base = at_s, Fraction(1)
+            block.pts, block.time_base, block.sample_rate = at_s * SAMPLE_RATE, Fraction(1, SAMPLE_RATE), SAMPLE_RATE
             container.mux([*pictures.encode(frame), *sound.encode(block)])
         container.mux([*pictures.encode(None), *sound.encode(None)])
     return path

@@ -22,6 +22,7 @@ from cell.memory.av_event import AVEvent
 from cell.profiles import Profile
 from cell.sight.figure import Figure
 from cell.sight.mask import find_object
+from cell.teaching.lesson import PictureFiles
 from cell_host.corpora.layouts import read_corpus
 from cell_host.corpora.recording import Recording, Timing, phoneme_code
 
@@ -35,7 +36,7 @@ def lesson_events(lesson: Sequence[LessonEvent], profile: Profile) -> Iterator[A
     with Learner(None, profile.name) as senses:
         for event in lesson:
             with naming(event.place), suppress(NothingToLearn):
-                percept = senses.perceive(read_sound(event.audio, LONGEST_UTTERANCE_S), map(read_picture, event.images))
+                percept = senses.perceive(read_sound(event.audio, LONGEST_UTTERANCE_S), PictureFiles(event.images))
                 for sentence in sentences(percept.utterance):
                     yield AVEvent(next(serials), event.id, profile.trace(sentence), percept.things)
 
