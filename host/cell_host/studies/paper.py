@@ -1,6 +1,7 @@
 """The published model and its baseline, beside the paper's own figures."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from cell_host.experiments.charts import bars_chart
 from cell_host.experiments.experiment import Run
@@ -14,8 +15,9 @@ TITLES = {"paper": "its model here", "paper-acoustic": "here, by sound alone"}
 
 
 def plan(lessons: list[str], draws: int, seed: int) -> Plan:
-    """The caregivers' experiment used shape alone."""
-    return Plan(lessons, list(TITLES), ["pairing+order"], draws, seed, points=1, settings={"channels": [["shape"]]})
+    """The caregivers' experiment used shape alone. Their talk is slow, so the shortest segment is longer than usual."""
+    settings: dict[str, list[Any]] = {"channels": [["shape"]], "shortest_frames": [30]}
+    return Plan(lessons, list(TITLES), ["pairing+order"], draws, seed, points=1, settings=settings)
 
 
 def findings(runs: Sequence[Run]) -> Findings:
