@@ -6,9 +6,8 @@ import platform
 import cv2
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
-OWN_PAGES_BYTES = (
-    8_000_000  # over a FLAC encoder, a reel of traces and a picture, made too often to be mapped each time
-)
+# Over a FLAC encoder, a reel of traces and a picture, which are made too often to be mapped each time.
+OWN_PAGES_BYTES = 8_000_000
 SPARE_BYTES = 2 * OWN_PAGES_BYTES
 
 

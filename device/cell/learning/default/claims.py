@@ -1,4 +1,4 @@
-"""Explaining away: the stretches of speech that accepted words account for."""
+"""Explaining away: the stretches of speech that words and good candidates account for."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

@@ -51,10 +51,6 @@ def named_otherwise(word: Word, ltm: LongTermMemory, things: Indices) -> Floats:
     return np.asarray(np.min([np.full(len(things), np.inf), *distances], axis=0), np.float32)
 
 
-def heard_together(word: Word, other: Word) -> set[int]:
-    return word.meaning.hearings.keys() & other.meaning.hearings.keys()
-
-
 def said_of(word: Word, evidence: Evidence) -> Indices:
     """In each remembered hearing, the thing that is nearest to the word's meaning."""
     events = np.flatnonzero(np.isin(evidence.serials, list(word.meaning.hearings)))

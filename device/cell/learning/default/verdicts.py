@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from cell.learning.default.association import USUAL_REACH
 from cell.learning.default.consolidation import FEW_EVENTS
-from cell.learning.default.rivals import heard_together
 from cell.learning.default.score import FEWEST_OTHERS, cost, merit, standing
 from cell.learning.default.settings import Settings
-from cell.learning.default.word_order import ADJACENT_STEPS, order_of
+from cell.learning.default.word_order import order_of, times_running_into
 from cell.memory.av_event import Note
 from cell.memory.lexical_item import LEAST_CONFIDENCE, Doubt, confidence
 from cell.memory.ltm import LongTermMemory
@@ -57,8 +56,7 @@ class Verdicts:
         """Whether it is said next to another name of its things, on the side where the teacher puts colours."""
         for other in (self._ltm.words[number] for number, rivals in self._rivals.items() if word in rivals):
             pair = (word, other) if colour_first else (other, word)
-            spans = ([each.meaning.hearings[at] for each in pair] for at in heard_together(word, other))
-            beside = sum(abs(second[0] - first[1]) <= ADJACENT_STEPS for first, second in spans)
+            beside = times_running_into(*pair)
             if 2 * beside > len(other.meaning.hearings) and min(each.sound.wholeness for each in pair) > 0:
                 return True
         return False

@@ -26,8 +26,12 @@ def order_of(words: Iterable[Word]) -> WordOrder:
     return WordOrder(*counts)
 
 
+def times_running_into(one: Word, other: Word) -> int:
+    """The events in which the first word ends about where the second starts."""
+    firsts, seconds = one.meaning.hearings, other.meaning.hearings
+    return sum(abs(seconds[at][0] - firsts[at][1]) <= ADJACENT_STEPS for at in firsts.keys() & seconds.keys())
+
+
 def always_precedes(one: Word, other: Word) -> bool:
     """Whether nearly every hearing of either word is one in which the first runs into the second."""
-    firsts, seconds = one.meaning.hearings, other.meaning.hearings
-    joined = sum(abs(seconds[at][0] - firsts[at][1]) <= ADJACENT_STEPS for at in firsts.keys() & seconds.keys())
-    return joined >= NEARLY_ALWAYS * max(len(firsts), len(seconds))
+    return times_running_into(one, other) >= NEARLY_ALWAYS * max(len(each.meaning.hearings) for each in (one, other))
